@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: site serve test lint pins
+
+# make site ARGS="--data ratings.csv"
+site: .venv/installed
+	@$(BIN)/nightreel build $(ARGS)
+
+serve: .venv/installed
+	@$(BIN)/nightreel serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Pin the newest versions that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/python -m pip install --quiet --editable '.[sample,dev]'
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Nightreel needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@echo "Installing Nightreel into .venv" >&2
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --editable '.[sample]'
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	@$(PIP) --editable '.[sample,dev]'
+	@touch $@

@@ -1,0 +1,21 @@
+"""Names for the kinds of array that pass between the parts."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.floating]
+Indices: TypeAlias = NDArray[np.integer]
+Mask: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = "csr_array[np.float32]"
+
+# The most cells of a dense users x films or films x films array that exist at one time.
+BLOCK_CELLS = 2**22
+
+
+def blocks(rows: int, width: int) -> list[Indices]:
+    """Split `range(rows)` into runs short enough that run x `width` stays within BLOCK_CELLS."""
+    size = max(BLOCK_CELLS // max(width, 1), 1)
+    return [np.arange(start, min(start + size, rows)) for start in range(0, rows, size)]

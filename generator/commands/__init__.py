@@ -1,0 +1,1 @@
+"""The subcommands of `nightreel`: arguments in, one call out."""

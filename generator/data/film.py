@@ -1,0 +1,25 @@
+"""What the catalogue knows of one film."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Film:
+    id: str
+    title: str  # as people say it: "The Matrix", with no year
+    year: int | None = None
+    other_titles: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    tags: tuple[tuple[str, int], ...] = ()  # each with how many users gave it, commonest first
+    imdb_id: str | None = None  # "tt0000417"
+    tmdb_id: str | None = None
+
+    # From --metadata, or from the owner's catalogue.
+    minutes: int | None = None
+    plot: str = ""
+    tagline: str = ""
+    series: str = ""
+    cast: tuple[str, ...] = ()  # in billing order
+    directors: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    companies: tuple[str, ...] = ()

@@ -1,0 +1,35 @@
+"""The owner's rating scale, and how it maps to the stars that every model works in."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from generator.arrays import Floats
+
+Value = TypeVar("Value", float, "Floats")
+
+TOP_STARS = 5.0
+LIKED = 4.0  # stars from which a rating counts as liking a film
+DISLIKED = 3.0  # stars below which it counts as disliking one
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Ratings run from `low` to `high`. Stars are the share of `high`, out of five.
+
+    So 8 of 10, 80 of 100 and 4 of 5 are the same rating. A scale that starts below zero is
+    first shifted to start at zero.
+    """
+
+    low: float
+    high: float
+
+    def to_stars(self, rating: Value) -> Value:
+        return (rating - self._zero) * TOP_STARS / (self.high - self._zero)
+
+    def from_stars(self, stars: Value) -> Value:
+        return stars * (self.high - self._zero) / TOP_STARS + self._zero
+
+    @property
+    def _zero(self) -> float:
+        return min(self.low, 0.0)

@@ -1,0 +1,1 @@
+"""Hold-out splits, and the metrics that score a model on them."""

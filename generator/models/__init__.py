@@ -1,0 +1,1 @@
+"""The recommenders, one to a file. They know arrays, not files or SQL."""

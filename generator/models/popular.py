@@ -1,0 +1,26 @@
+"""Most liked first: the baseline that any personal list has to beat."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from generator.arrays import Floats, Indices
+from generator.data.scale import LIKED
+from generator.models.base import Model, Training
+
+
+@dataclass(frozen=True)
+class Popular(Model):
+    """A film's score is the number of users who liked it, the same for everyone."""
+
+    likes: Floats
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        ratings = training.ratings
+        likes = np.bincount(ratings.films[ratings.stars >= LIKED], minlength=ratings.n_films)
+        return cls(likes.astype(np.float32))
+
+    def scores(self, users: Indices) -> Floats:
+        return np.tile(self.likes, (len(users), 1))

@@ -1,0 +1,21 @@
+"""What a build was made from and with. Importing it loads no numerical library."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class BuildRecord:
+    """The one row of the table `build`; `schema.sql` describes each column."""
+
+    version: str
+    built_at: str
+    fingerprint: str
+    source: str
+    metadata: str | None
+    stand_in: bool
+    private: bool
+    model: str
+    title: str
+    base_url: str | None
+    datasette_url: str | None
+    settings: str

@@ -1,0 +1,192 @@
+-- One file is the whole build. Ids keep the spelling they came with, ranks start at 1, and every
+-- rating, mean and prediction is on the owner's scale. `position` is a user's or film's index in
+-- the model's arrays.
+
+pragma user_version = 1;
+
+-- About the build -------------------------------------------------------------------------------
+
+-- One row. It holds paths on the owner's machine, so it is never served to the public.
+create table build (
+    version text not null,        -- of Nightreel
+    built_at text not null,       -- ISO 8601, UTC
+    fingerprint text not null,    -- of the input, settings, templates and version
+    source text not null,         -- a source's name, or an absolute path
+    metadata text,                -- an absolute path
+    stand_in integer not null,    -- 1 if `sample` stands in for a download that failed
+    private integer not null,     -- 1 if members' pages are private
+    model text not null,
+    title text not null,          -- of the site
+    base_url text,
+    datasette_url text,
+    settings text not null        -- all of them, as JSON
+) strict;
+
+-- One row.
+create table dataset (
+    users integer not null,
+    films integer not null,
+    ratings integer not null,
+    scale_low real not null,
+    scale_high real not null,
+    dated integer not null,
+    chart_votes real not null,    -- m of the weighted rating
+    chart_mean real not null      -- C of the weighted rating
+) strict;
+
+create table origins (
+    role text primary key,        -- 'ratings' or 'metadata'
+    name text not null,
+    credit text not null,
+    terms text not null,
+    url text not null
+) strict;
+
+-- The latest builds; the last row is this one. Quality is null where there was too little to score.
+create table history (
+    built_at text not null,
+    model text not null,
+    users integer not null,
+    films integer not null,
+    ratings integer not null,
+    holdout text not null,        -- 'latest' or 'random'
+    holdout_ratings integer not null,
+    ndcg real,
+    popular_ndcg real,
+    rmse real,
+    mean_rmse real                -- of always predicting the mean rating
+) strict;
+
+create table training_curve (
+    part text not null,
+    epoch integer not null,
+    loss real not null,
+    train_rmse real,
+    holdout_rmse real,
+    primary key (part, epoch)
+) strict, without rowid;
+
+create table model_arrays (
+    name text primary key,
+    npy blob not null             -- NumPy's .npy format, never a pickle
+) strict;
+
+-- Films -----------------------------------------------------------------------------------------
+
+-- With private members, the four columns drawn from ratings are null below five raters.
+create table films (
+    id text primary key,
+    title text not null,
+    year integer,
+    genres text not null,         -- a JSON array
+    ratings_count integer,
+    mean_rating real,
+    weighted_rating real,
+    tier text,                    -- 'Best', 'Good', 'Average' or 'Worst'
+    other_titles text not null,   -- a JSON array
+    minutes integer,
+    tagline text,
+    plot text,
+    series text,
+    imdb_id text,
+    tmdb_id text,
+    page text not null,           -- its path within the site
+    position integer not null unique
+) strict;
+
+create table genres (
+    name text primary key,
+    page text not null,
+    films integer not null
+) strict;
+
+create table film_genres (
+    genre text not null references genres (name),
+    film_id text not null references films (id),
+    primary key (genre, film_id)
+) strict, without rowid;
+
+create table film_tags (
+    film_id text not null references films (id),
+    rank integer not null,
+    tag text not null,
+    users integer not null,
+    primary key (film_id, rank)
+) strict, without rowid;
+
+create table film_credits (
+    film_id text not null references films (id),
+    role text not null,           -- 'cast', 'director', 'company' or 'keyword'
+    rank integer not null,
+    name text not null,
+    primary key (film_id, role, rank)
+) strict, without rowid;
+
+-- The histogram, in at most ten bins. With private members, it has no film below five raters.
+create table film_ratings (
+    film_id text not null references films (id),
+    rating real not null,
+    count integer not null,
+    primary key (film_id, rating)
+) strict, without rowid;
+
+-- Each title of a film, and each of its people, as `search_key` spells it.
+create table search_keys (
+    key text not null,
+    kind text not null,           -- 'title', 'other title' or 'person'
+    film_id text not null references films (id),
+    primary key (key, kind, film_id)
+) strict, without rowid;
+
+create table similar_films (
+    film_id text not null references films (id),
+    rank integer not null,
+    similar_id text not null references films (id),
+    score real not null,
+    reason text not null,
+    primary key (film_id, rank)
+) strict, without rowid;
+
+-- Users. With private members, none of these tables is served to the public. ---------------------
+
+create table users (
+    id text primary key,
+    ratings_count integer not null,
+    mean_rating real not null,
+    page text not null,
+    position integer not null unique
+) strict;
+
+create table ratings (
+    user_id text not null references users (id),
+    film_id text not null references films (id),
+    rating real not null,
+    rated_at integer,             -- seconds since 1970
+    primary key (user_id, film_id)
+) strict, without rowid;
+
+create table recommendations (
+    user_id text not null references users (id),
+    rank integer not null,
+    film_id text not null references films (id),
+    score real not null,
+    predicted_rating real,        -- null for a model that predicts none
+    because_film_id text references films (id),
+    reason text,                  -- where there is no because_film_id: 'Popular in Horror'
+    match integer not null,       -- 1 to 99; it falls with the score
+    is_new integer not null,      -- 1 if the user's list in the previous build lacked the film
+    primary key (user_id, rank)
+) strict, without rowid;
+
+create table genre_recommendations (
+    user_id text not null references users (id),
+    genre text not null references genres (name),
+    rank integer not null,
+    film_id text not null references films (id),
+    score real not null,
+    predicted_rating real,
+    because_film_id text references films (id),
+    reason text,
+    match integer not null,
+    primary key (user_id, genre, rank)
+) strict, without rowid;

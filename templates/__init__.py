@@ -1,0 +1,1 @@
+"""Pages, styles and scripts. Installed as the package `generator.templates`."""

@@ -1,0 +1,36 @@
+"""Fixtures that several parts share: one real build, and a real browser."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def sample_build(tmp_path_factory, worker_id):
+    """The folder of a whole build of the 2016 edition. Tests share it, so they only read it."""
+    shared = tmp_path_factory.getbasetemp()
+    out = (shared if worker_id == "master" else shared.parent) / "sample-build"
+    with FileLock(out.with_suffix(".lock")):
+        if not (out / "db" / "nightreel.db").exists():
+            command = [sys.executable, "-m", "generator", "build", "--data", "sample", "--out", out]
+            subprocess.run(command, check=True)
+    return out
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Not one for the session: Playwright holds the event loop while it is open."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -1,0 +1,44 @@
+"""Small synthetic data with an answer planted in it."""
+
+import numpy as np
+
+from generator.data.dataset import Dataset, Origin, keys_of
+from generator.data.film import Film
+from generator.data.ratings import NO_DATE, Ratings
+from generator.data.scale import Scale
+
+TASTES = ("Comedy", "Horror", "Sci-Fi")
+
+
+def ratings_of(rows, n_users=None, n_films=None):
+    """Ratings from (user, film, stars) or (user, film, stars, time) rows of indices."""
+    users, films, stars, times = zip(*((*row, NO_DATE)[:4] for row in sorted(rows)), strict=True)
+    return Ratings(
+        np.array(users, np.int32),
+        np.array(films, np.int32),
+        np.array(stars, np.float32),
+        np.array(times, np.int64),
+        keys_of(str(user + 1) for user in range(n_users or max(users) + 1)),
+        keys_of(str(film + 1) for film in range(n_films or max(films) + 1)),
+    )
+
+
+def planted(n_users=60, n_films=150, per_user=24, dated=True, seed=0):
+    """User u mostly watches, and likes, the films f with f % 3 == u % 3. No one rated the last."""
+    rng = np.random.default_rng(seed)
+    films = np.arange(n_films - 1)
+    rows = []
+    for user in range(n_users):
+        own = films % len(TASTES) == user % len(TASTES)
+        chance = np.where(own, 12.0, 1.0) / (films + 10)
+        for film in rng.choice(films, per_user, replace=False, p=chance / chance.sum()):
+            stars = rng.choice([3.5, 4, 4.5, 5] if own[film] else [0.5, 1.5, 2, 3])
+            time = rng.integers(10**9, 15 * 10**8) if dated else NO_DATE
+            rows.append((user, film, stars, time))
+    catalogue = tuple(
+        Film(str(film + 1), f"Film {film + 1}", 1970 + film % 47, genres=(TASTES[film % 3],))
+        for film in range(n_films)
+    )
+    user_ids = tuple(str(user + 1) for user in range(n_users))
+    ratings = ratings_of(rows, n_users, n_films)
+    return Dataset(user_ids, catalogue, ratings, Scale(0.5, 5), Origin("Synthetic ratings"))
