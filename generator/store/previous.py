@@ -1,0 +1,24 @@
+"""What a build takes over from the one before it: the history, and which films are new."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from generator.store.insert import insert_rows
+from generator.store.read import open_database, read_record, sql
+
+HISTORY_LENGTH = 30
+
+
+def carry_over(db: sqlite3.Connection, previous: Path, fingerprint: str) -> None:
+    """Copy the earlier builds' history into `db`, and mark its new recommendations."""
+    with closing(open_database(previous)) as earlier:
+        # Building the same thing again, as after a kill, must not wipe the night's marks.
+        repeated = read_record(earlier).fingerprint == fingerprint
+        try:
+            history = earlier.execute("select * from history order by rowid").fetchall()
+            lists = earlier.execute(sql("writing/known_films"), {"repeated": repeated}).fetchall()
+        except sqlite3.DatabaseError:
+            return  # A new build is how a damaged database gets mended, so it must go ahead.
+    insert_rows(db, "history", history[1 - HISTORY_LENGTH :])
+    db.executemany(sql("writing/mark_new"), map(dict, lists))

@@ -1,0 +1,67 @@
+"""Open the last build's database. Importing this loads no numerical library."""
+
+import sqlite3
+from importlib.resources import files
+from pathlib import Path
+
+from generator.errors import NightreelError
+from generator.store.record import BuildRecord
+
+DATABASE = Path("db", "nightreel.db")  # within --out
+SCHEMA_VERSION = 1
+
+
+class NewerDatabaseError(NightreelError):
+    """A later Nightreel wrote the database, so this one may neither read nor replace it."""
+
+
+def open_build(out: Path) -> sqlite3.Connection:
+    """The database of the last build in `out`, read-only. The caller closes it."""
+    if not (out / DATABASE).is_file():
+        raise NightreelError(
+            f"There is no build in {out.resolve()}. Run `nightreel build`, "
+            "or name the build's folder with --out."
+        )
+    return open_database(out / DATABASE)
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    # A build replaces the file and never writes to it, so a reader needs no locks.
+    address = f"{path.resolve().as_uri()}?immutable=1"
+    try:
+        db = sqlite3.connect(f"{address}&mode=ro", uri=True)
+    except sqlite3.Error as error:
+        raise NightreelError(f"Cannot open {path}: {error}. Check its permissions.") from error
+    db.row_factory = sqlite3.Row
+    try:
+        _check_version(db, path)
+    except NightreelError:
+        db.close()
+        raise
+    return db
+
+
+def read_record(db: sqlite3.Connection) -> BuildRecord:
+    row = dict(db.execute("select * from build").fetchone())
+    return BuildRecord(**row | {flag: bool(row[flag]) for flag in ("stand_in", "private")})
+
+
+def sql(name: str) -> str:
+    """The text of one of this package's `.sql` files, such as `queries/recommend`."""
+    return files(__package__).joinpath(f"{name}.sql").read_text(encoding="utf-8")
+
+
+def _check_version(db: sqlite3.Connection, path: Path) -> None:
+    try:
+        (version,) = db.execute("pragma user_version").fetchone()
+        if version > SCHEMA_VERSION:
+            raise NewerDatabaseError(
+                f"A newer Nightreel wrote {path} (format {version}; this one reads format "
+                f"{SCHEMA_VERSION}). Upgrade Nightreel."
+            )
+        db.execute("select fingerprint from build").fetchall()
+    except sqlite3.DatabaseError as error:
+        raise NightreelError(
+            f"{path} is damaged, or is not Nightreel's database ({error}). "
+            "Move it away and run `nightreel build`."
+        ) from error

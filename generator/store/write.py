@@ -1,0 +1,139 @@
+"""Write one whole build into a new database file."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from generator.arrays import Floats
+from generator.data.dataset import Dataset
+from generator.data.ratings import NO_DATE, Ratings
+from generator.data.scale import Scale
+from generator.errors import NightreelError
+from generator.lists.charts import chart_of
+from generator.lists.personal import ListRows
+from generator.lists.similar import SimilarRows
+from generator.privacy import publishable
+from generator.store.film_tables import write_films, write_histograms
+from generator.store.insert import NULL, Texts, insert_columns, insert_rows, texts
+from generator.store.list_tables import write_personal, write_similar
+from generator.store.model_arrays import write_model
+from generator.store.previous import carry_over
+from generator.store.read import sql
+from generator.store.record import BuildRecord
+from generator.training import Trained
+
+RATINGS_PER_BLOCK = 100_000
+
+
+def write_database(
+    path: Path,
+    *,
+    record: BuildRecord,
+    dataset: Dataset,
+    trained: Trained,
+    personal: Iterable[ListRows],
+    similar: Iterable[SimilarRows],
+    user_pages: Sequence[str],
+    previous: Path | None,
+) -> None:
+    """Create the database at `path`. After a failure the file is of no use.
+
+    `user_pages` has each user's path within the site; `previous` is the last build's database.
+    """
+    user_ids = texts(dataset.user_ids)
+    film_ids = texts(film.id for film in dataset.films)
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            # Nobody reads the file until it is whole, so a journal would protect nothing.
+            db.execute("pragma journal_mode = off")
+            db.executescript(f"begin; {sql('schema')}")
+            insert_rows(db, "build", [astuple(record)])
+            _write_dataset(db, dataset, record.private, user_ids, film_ids, user_pages)
+            write_personal(db, personal, user_ids, film_ids, dataset.scale)
+            write_similar(db, similar, film_ids)
+            if previous is not None:
+                carry_over(db, previous, record.fingerprint)
+            _write_training(db, record, dataset, trained)
+            db.commit()
+    except sqlite3.OperationalError as error:
+        raise NightreelError(
+            f"Cannot write the database in {path.parent}: {error}. "
+            "Check that the folder is writable and that its disk has room."
+        ) from error
+
+
+def _write_dataset(
+    db: sqlite3.Connection,
+    dataset: Dataset,
+    private: bool,
+    user_ids: Texts,
+    film_ids: Texts,
+    user_pages: Sequence[str],
+) -> None:
+    ratings, scale = dataset.ratings, dataset.scale
+    values = _as_given(ratings.stars, scale)
+    shown = publishable(ratings, private)
+    # Even C leaves the withheld films out: with few of them, it would give their means away.
+    counted = shown[ratings.films] if private else slice(None)
+    chart = chart_of(ratings.films[counted], values[counted], ratings.n_films)
+    sizes = (ratings.n_users, ratings.n_films, len(ratings))
+    row = (*sizes, scale.low, scale.high, ratings.dated, chart.enough_votes, chart.overall_mean)
+    insert_rows(db, "dataset", [row])
+    for role, origin in (("ratings", dataset.origin), ("metadata", dataset.metadata_origin)):
+        if origin is not None:
+            insert_rows(
+                db, "origins", [(role, origin.name, origin.credit, origin.terms, origin.url)]
+            )
+
+    write_films(db, dataset.films, chart, shown)
+    write_histograms(db, film_ids, ratings.films, values, shown)
+
+    counts = ratings.user_counts
+    means = np.bincount(ratings.users, values, ratings.n_users) / np.maximum(counts, 1)
+    insert_columns(db, "users", dataset.user_ids, counts, means, user_pages, range(len(counts)))
+    _write_ratings(db, ratings, values, user_ids, film_ids)
+
+
+def _as_given(stars: Floats, scale: Scale) -> Floats:
+    """The ratings on the owner's scale, less the error of having been stars in float32."""
+    decimals = 5 - int(np.log10(scale.high - scale.low or 1))
+    return scale.from_stars(stars.astype(np.float64)).round(decimals)
+
+
+def _write_ratings(
+    db: sqlite3.Connection,
+    ratings: Ratings,
+    values: Floats,
+    user_ids: Texts,
+    film_ids: Texts,
+) -> None:
+    for start in range(0, len(ratings), RATINGS_PER_BLOCK):
+        block = slice(start, start + RATINGS_PER_BLOCK)
+        users, films = user_ids[ratings.users[block]], film_ids[ratings.films[block]]
+        times = np.where(ratings.times[block] == NO_DATE, NULL, ratings.times[block])
+        insert_columns(db, "ratings", users, films, values[block], times)
+
+
+def _write_training(
+    db: sqlite3.Connection, record: BuildRecord, dataset: Dataset, trained: Trained
+) -> None:
+    quality, ratings = trained.quality, dataset.ratings
+
+    def on_scale(rmse: float | None) -> float | None:
+        stretch = dataset.scale.from_stars(1.0) - dataset.scale.from_stars(0.0)
+        return None if rmse is None else float(rmse) * stretch
+
+    sizes = (ratings.n_users, ratings.n_films, len(ratings))
+    holdout = (quality.holdout, int(quality.holdout_ratings), quality.ndcg, quality.popular_ndcg)
+    errors = (on_scale(quality.rmse), on_scale(quality.mean_rmse))
+    insert_rows(db, "history", [(record.built_at, record.model, *sizes, *holdout, *errors)])
+    curve = (
+        (part, int(epoch), float(loss), on_scale(train_rmse), on_scale(holdout_rmse))
+        for part, epoch, loss, train_rmse, holdout_rmse in trained.curve
+    )
+    insert_rows(db, "training_curve", curve)
+    write_model(db, trained.model)

@@ -1,0 +1,6 @@
+-- Run on the previous build: the films that will not be new to each user.
+select
+    user_id,
+    json_group_array(film_id) filter (where not (:repeated and is_new)) as known
+from recommendations
+group by user_id
