@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -12,6 +13,17 @@ from playwright.sync_api import sync_playwright
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline(tmp_path_factory):
+    """No test reaches GroupLens or the developer's cache: a download meets a closed local port."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("NIGHTREEL_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("NIGHTREEL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("NIGHTREEL_SECRET", raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")
