@@ -1,0 +1,111 @@
+"""The whole job: ratings in; a database and a site out."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from time import monotonic
+
+from generator import __version__
+from generator.addresses import page_name
+from generator.fingerprint import fingerprint_of
+from generator.folders import DB, SITE
+from generator.guards import check_not_cut_off, check_places
+from generator.members import Secret, members_secret
+from generator.plan import Flags, Plan, make_plan
+from generator.previous import portable
+from generator.progress import SILENT, Progress
+from generator.publish.lock import sole_build
+from generator.publish.staging import Staging
+from generator.store.record import BuildRecord
+from generator.summary import Outcome
+
+
+def build(
+    out: Path,
+    flags: Flags,
+    progress: Progress = SILENT,
+    *,
+    force: bool = False,
+    new_links: bool = False,
+) -> Outcome:
+    started = monotonic()
+    with sole_build(out):
+        plan = make_plan(out, flags, progress)
+        check_places(plan)
+        settings, previous = plan.settings, plan.previous
+        fingerprint = fingerprint_of(plan)
+        earlier_mark = None if new_links else previous.setting("secret_mark")
+
+        unchanged = previous.record is not None and previous.record.fingerprint == fingerprint
+        if unchanged and not (force or new_links) and previous.manifest.intact(out):
+            if earlier_mark:
+                members_secret(out, earlier_mark)  # the owner should hear of its loss tonight
+            return Outcome()
+
+        # Imported only now: loading the numerical libraries takes longer than all of the above.
+        from generator.lists.personal import personal_lists
+        from generator.lists.similar import similar_lists
+        from generator.pages.site import render_site
+        from generator.publish.checks import check_database
+        from generator.store.datasette_files import datasette_files
+        from generator.store.write import write_database
+        from generator.training import train
+
+        staging = Staging(out, previous.manifest)
+        dataset = plan.load(progress)
+        if not force:
+            check_not_cut_off(plan, dataset)
+
+        public = settings.members == "public" or (
+            settings.members is None and dataset.origin.redistributable
+        )
+        secret = None if public else members_secret(out, earlier_mark)
+        page_of = secret.page if secret else _public_page
+
+        trained = train(settings.model, dataset, settings.model_options, progress)
+
+        record = _record(plan, fingerprint, secret)
+        database = staging.open()
+        write_database(
+            database,
+            record=record,
+            dataset=dataset,
+            trained=trained,
+            personal=personal_lists(trained.model, dataset.ratings, dataset.films, progress),
+            similar=similar_lists(dataset.ratings, dataset.films, record.private, progress),
+            user_pages=[page_of(user_id) for user_id in dataset.user_ids],
+            previous=previous.database,
+        )
+        check_database(database, progress)
+
+        staging.add(DB, datasette_files(database))
+        staging.add(SITE, render_site(database, settings.site, progress))
+        published = staging.publish(record)
+    return Outcome(published, dataset.notes, monotonic() - started)
+
+
+def _public_page(user_id: str) -> str:
+    return f"users/{page_name(user_id)}.html"
+
+
+def _record(plan: Plan, fingerprint: str, secret: Secret | None) -> BuildRecord:
+    settings = plan.settings
+    kept = asdict(settings)
+    kept |= kept.pop("reading") | kept.pop("site")
+    kept["members_flag"] = plan.members_flag
+    kept["secret_mark"] = secret.mark if secret and settings.site.user_pages else None
+    return BuildRecord(
+        version=__version__,
+        built_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        fingerprint=fingerprint,
+        source=portable(plan.source.name, plan.out),
+        metadata=portable(settings.metadata, plan.out) if settings.metadata else None,
+        stand_in=plan.source.stand_in,
+        private=secret is not None,
+        model=settings.model,
+        title=settings.title,
+        base_url=settings.base_url,
+        datasette_url=settings.datasette_url,
+        settings=json.dumps(kept, default=str),
+    )

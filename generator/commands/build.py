@@ -1,0 +1,100 @@
+"""`nightreel build`"""
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from generator.commands.output import out_option
+from generator.models.registry import DEFAULT_MODEL, MODELS
+from generator.plain_text import for_terminal
+
+
+def _not_empty(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    # An unset variable in a script must not bring in MovieLens.
+    if value == "":
+        raise click.BadParameter("it is empty.")
+    return value
+
+
+data_option = click.option(
+    "--data",
+    metavar="SOURCE",
+    callback=_not_empty,
+    help="A ratings file, a folder, a zip, or a name: movielens-small, movielens-100k, "
+    "movielens-1m, movielens-32m or sample. By default the previous build's, or else "
+    "movielens-small.",
+)
+metadata_option = click.option(
+    "--metadata",
+    type=click.Path(path_type=Path),
+    help="The Movies Dataset, as a folder or zip, for plots, cast and crew.",
+)
+
+
+@click.command()
+@data_option
+@metadata_option
+@click.option(
+    "--model",
+    type=click.Choice(list(MODELS), case_sensitive=False),
+    metavar="NAME",
+    help=f"The model that makes the lists: {', '.join(MODELS)}. By default {DEFAULT_MODEL}.",
+)
+@click.option(
+    "--members",
+    type=click.Choice(["private", "public"], case_sensitive=False),
+    help="Whether anyone may see each member's page. By default private, unless the ratings are a "
+    "MovieLens release that may be redistributed.",
+)
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Build even if nothing has changed, or the input has lost over a fifth of its ratings.",
+)
+@click.option(
+    "--new-links",
+    is_flag=True,
+    help="Go on without the previous build's secret. Every member's link changes.",
+)
+@out_option
+def build(
+    data: str | None,
+    metadata: Path | None,
+    model: str | None,
+    members: Literal["private", "public"] | None,
+    force: bool,
+    new_links: bool,
+    out: Path,
+) -> None:
+    """Make the lists, the database and the site.
+
+    Only what has changed is written, and a build that fails leaves the previous one as it was.
+
+    \b
+    Examples:
+      nightreel build
+      nightreel build --data ml-latest-small.zip
+      nightreel build --data ratings.csv --out /srv/films
+    """
+    from generator.build import build as run
+    from generator.plan import Flags
+    from generator.summary import summary
+    from generator.terminal import shown_progress
+
+    with shown_progress() as progress:
+        flags = Flags(data, metadata, model, members)
+        outcome = run(out, flags, progress, force=force, new_links=new_links)
+    for line in summary(out, outcome, _command()):
+        click.echo(for_terminal(line))
+
+
+def _command() -> str:
+    """What to type to run Nightreel: after `make site` it is in .venv, and not on the PATH."""
+    called = Path(sys.argv[0])
+    if called.stem == "nightreel" and not shutil.which("nightreel"):
+        return shlex.quote(str(called))
+    return "nightreel"

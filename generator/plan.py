@@ -1,0 +1,77 @@
+"""What to build from: flags win over the settings file, and that over the previous build."""
+
+from dataclasses import dataclass, replace
+from os.path import abspath
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from generator.data.options import ReadOptions
+from generator.data.sources import Source, locate
+from generator.previous import Previous, located, portable
+from generator.progress import Progress
+from generator.settings import Members, Settings, read_settings
+
+if TYPE_CHECKING:
+    from generator.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What the command line gave."""
+
+    source: str | None = None
+    metadata: Path | None = None
+    model: str | None = None
+    members: Members | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    out: Path
+    source: Source
+    settings: Settings  # as they hold for this run; `source` is the portable one
+    previous: Previous
+    same_source: bool  # as the previous build's
+    members_flag: Members | None  # given now, or remembered
+
+    def load(self, progress: Progress) -> "Dataset":
+        from generator.data.load import load_dataset
+
+        # Inferred afresh each night, a scale could stretch to fit a stray value.
+        scale = self.previous.scale if self.same_source else None
+        reading = replace(self.settings.reading, previous_scale=scale)
+        return load_dataset(self.source, self.settings.metadata, reading, progress)
+
+
+def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
+    """Settle the source, metadata and settings. This reads no rating, and writes nothing in `out`."""
+    settings, previous = read_settings(out), Previous.read(out)
+    record = previous.record
+    name, metadata = flags.source or settings.source, flags.metadata or settings.metadata
+    if name is None and record:
+        if not record.stand_in:
+            name = located(record.source, out)
+            progress.say(f"The source is that of the previous build: {name}")
+        if metadata is None and record.metadata:
+            metadata = Path(located(record.metadata, out))
+    source = locate(name, progress)
+
+    if settings.source not in (None, source.name):
+        # What the file says of its own source is not true of this one.
+        members = None if settings.members == "public" else settings.members
+        settings = replace(settings, members=members, reading=ReadOptions())
+    if flags.model not in (None, settings.model):
+        settings = replace(settings, model=flags.model, model_options={})
+
+    remembered = portable(source.name, out)
+    same_source = record is not None and record.source == remembered
+    members_flag = flags.members
+    if same_source and not (flags.source or flags.members or settings.members):
+        members_flag = previous.setting("members_flag")
+    settings = replace(
+        settings,
+        source=remembered,
+        metadata=Path(abspath(metadata)) if metadata else None,  # noqa: PTH100 - keeps links
+        members=members_flag or settings.members,
+    )
+    return Plan(out, source, settings, previous, same_source, members_flag)

@@ -1,0 +1,1 @@
+"""Put a build in place: staged first, checked, and then only renames."""

@@ -1,0 +1,57 @@
+-- What must be true of a build before it is published. Each query is headed by the fault that it
+-- looks for, and returns the user or film in which it finds it.
+
+-- fault: a score is not finite
+-- SQLite reads 9e999 as infinity. It stores NaN as null, which the tables refuse.
+select 'user ' || user_id from recommendations where abs(score) = 9e999
+union all
+select 'user ' || user_id from genre_recommendations where abs(score) = 9e999
+union all
+select 'film ' || film_id from similar_films where abs(score) = 9e999;
+
+-- fault: a list holds a film that its user has rated
+select 'user ' || user_id from recommendations cross join ratings using (user_id, film_id)
+union all
+select 'user ' || user_id from genre_recommendations cross join ratings using (user_id, film_id);
+
+-- fault: a top list is not full
+select 'user ' || id
+from users
+where (select count(distinct film_id) from recommendations where user_id = users.id)
+    != min(:length, (select films from dataset) - ratings_count);
+
+-- fault: a genre list is not full
+with lists as (
+    select users.id as user_id, genres.name as genre, genres.films, (
+        select count(*) from genre_recommendations where user_id = users.id and genre = genres.name
+    ) as length
+    from users cross join genres
+)
+select 'user ' || user_id || ', ' || genre
+from lists
+where length != :length and length != films - (
+    select count(*)
+    from ratings cross join film_genres using (film_id)
+    where ratings.user_id = lists.user_id and film_genres.genre = lists.genre
+);
+
+-- fault: a similar list is not full
+select 'film ' || id
+from films
+where (select count(*) from similar_films where film_id = films.id and similar_id != films.id)
+    != min(:length, (select films from dataset) - 1);
+
+-- fault: a list is not in descending order of score
+select 'user ' || a.user_id
+from recommendations as a cross join recommendations as b
+where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score
+union all
+select 'user ' || a.user_id || ', ' || a.genre
+from genre_recommendations as a cross join genre_recommendations as b
+where b.user_id = a.user_id and b.genre = a.genre and b.rank = a.rank + 1 and b.score > a.score;
+
+-- fault: a row refers to a film or user that is not there
+select 'table ' || "table" from pragma_foreign_key_check;
+
+-- fault: the database is not sound
+select quick_check from pragma_quick_check where quick_check != 'ok';

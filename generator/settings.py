@@ -1,0 +1,136 @@
+"""The optional file `nightreel.toml`."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from os.path import abspath, expanduser
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from generator.data.options import ReadOptions
+from generator.data.sources import NAMES
+from generator.errors import NightreelError
+from generator.folders import SETTINGS
+from generator.models.registry import DEFAULT_MODEL, MODELS
+from generator.pages.options import SiteOptions
+
+FORMAT = 1
+
+Members: TypeAlias = Literal["private", "public"]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """In the file, the keys of `reading` and `site` stand beside the others, in no table."""
+
+    source: str | None = None  # a name, or an absolute path
+    metadata: Path | None = None
+    members: Members | None = None
+    model: str = DEFAULT_MODEL
+    model_options: dict[str, str | float] = field(default_factory=dict)
+    title: str = "Nightreel"
+    base_url: str | None = None
+    datasette_url: str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    site: SiteOptions = field(default_factory=SiteOptions)
+
+
+PARTS = {"reading": ReadOptions, "site": SiteOptions}
+FIELDS = {key.name for kind in (Settings, *PARTS.values()) for key in fields(kind)}
+KEYS = sorted(FIELDS - {*PARTS, "previous_scale"} | {"version"})
+PATHS = ("source", "metadata", "catalogue", "templates")
+
+
+def read_settings(out: Path) -> Settings:
+    """The settings of the folder `out`: the defaults, if it has no settings file."""
+    path = out / SETTINGS
+    if not path.exists():
+        return Settings()
+    try:
+        return _settings_of(tomllib.loads(path.read_text(encoding="utf-8-sig")), out)
+    except UnicodeDecodeError as error:
+        raise NightreelError(f"{path} is not in UTF-8. Save it again as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise NightreelError(
+            f"{path}: {error}. Text goes in quotes, and a path with backslashes in single quotes."
+        ) from error
+    except NightreelError as error:
+        raise NightreelError(f"{path}: {error}") from error
+
+
+def _settings_of(values: dict[str, Any], folder: Path) -> Settings:
+    version = values.pop("version", FORMAT)
+    if version != FORMAT:
+        raise NightreelError(
+            f"version is {version!r}, and this Nightreel reads version {FORMAT}. "
+            "If the file is for a newer one, upgrade."
+        )
+    _check_keys(values)
+    for key in PATHS:
+        if isinstance(text := values.get(key), str) and not (key == "source" and text in NAMES):
+            values[key] = abspath(folder / expanduser(text))  # noqa: PTH100, PTH111 - keeps links
+    if "scale" in values:
+        values["scale"] = _scale_of(values["scale"])
+    parts = {name: _validated(kind, values) for name, kind in PARTS.items()}
+    settings = _validated(Settings, values | parts)
+    _check_values(settings)
+    if settings.base_url:
+        settings = replace(settings, base_url=settings.base_url.rstrip("/") + "/")
+    return settings
+
+
+def _check_keys(values: dict[str, Any]) -> None:
+    for key, value in values.items():
+        if key not in KEYS:
+            raise NightreelError(f"unknown key {key!r}. {_nearest(key, KEYS)}")
+        if isinstance(value, str) and not value.strip():
+            raise NightreelError(f"{key} is empty. Give it a value, or remove the line.")
+    # Otherwise a line added at the end of the file, such as members = "private", would be lost.
+    options = values.get("model_options")
+    if isinstance(options, dict) and (strays := [key for key in options if key in KEYS]):
+        raise NightreelError(f"{strays[0]} is under [model_options]. Move it above that line.")
+
+
+def _scale_of(value: object) -> dict[str, float]:
+    match value:
+        case [int() | float() as low, int() | float() as high] if low < high:
+            return {"low": low, "high": high}
+    raise NightreelError("scale takes the lowest rating and the highest, as in scale = [1, 10].")
+
+
+def _validated(kind: type[T], values: dict[str, Any]) -> T:
+    """A `kind` made from those of the values that it has a field for."""
+    from pydantic import TypeAdapter, ValidationError  # slow to import, and only a file needs it
+
+    try:
+        return TypeAdapter(kind).validate_python(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = fault["loc"][0]
+        expected = "It takes a path, in quotes" if key in PATHS else fault["msg"]
+        raise NightreelError(f"{key} cannot be {fault['input']!r}. {expected}.") from error
+
+
+def _check_values(settings: Settings) -> None:
+    if settings.model not in MODELS:
+        raise NightreelError(
+            f"unknown model {settings.model!r}. {_nearest(settings.model, MODELS)}"
+        )
+    if settings.members == "public" and settings.source is None:
+        raise NightreelError(
+            'members = "public" holds for one source alone. Name it beside it, as in '
+            'source = "ratings.csv".'
+        )
+    for key in ("base_url", "datasette_url"):
+        address = getattr(settings, key)
+        if address and not address.startswith(("https://", "http://")):
+            raise NightreelError(f"{key} must be a whole address, such as https://example.org/.")
+    if settings.site.templates and not settings.site.templates.is_dir():
+        raise NightreelError(f"templates names {settings.site.templates}, which is not a folder.")
+
+
+def _nearest(word: str, known: Iterable[str]) -> str:
+    (nearest,) = get_close_matches(word.lower(), list(known), n=1, cutoff=0)
+    return f"The nearest known one is {nearest!r}."

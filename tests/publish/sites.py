@@ -1,0 +1,41 @@
+"""Toy sites, published by the real code, and a real kill at a chosen step."""
+
+import os
+import signal
+import sys
+from itertools import count
+
+from generator.publish.lock import sole_build
+from generator.publish.manifest import Manifest
+from generator.publish.staging import Staging
+from tests.store.builds import RECORD
+
+
+def publish(out, pages, database=b"database"):
+    """Publish `pages`, a text for each path within the site."""
+    with sole_build(out):
+        staging = Staging(out, Manifest.read(out))
+        staging.open().write_bytes(database)
+        staging.add("site", ((path, text.encode()) for path, text in pages.items()))
+        return staging.publish(RECORD)
+
+
+def pages_in(out):
+    """What a web server that hides dotfiles would serve."""
+    paths = (path.relative_to(out / "site") for path in (out / "site").rglob("*"))
+    return {
+        path.as_posix(): (out / "site" / path).read_text()
+        for path in paths
+        if not path.parts[0].startswith(".") and (out / "site" / path).is_file()
+    }
+
+
+def kill_at(step, events=("os.rename", "os.remove"), naming="", sent=signal.SIGKILL):
+    """Signal this process just before its `step`th audit event, from 0, that has `naming` in it."""
+    steps = count()
+
+    def watch(event, arguments):
+        if event in events and naming in str(arguments) and next(steps) == step:
+            os.kill(os.getpid(), sent)
+
+    sys.addaudithook(watch)

@@ -1,0 +1,59 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from generator.errors import NightreelError
+from generator.publish.checks import check_database
+from tests.factories import planted
+from tests.store.builds import write
+
+FIRST = "where user_id = '1' and rank = 1"
+RATED = "(select min(film_id) from ratings where user_id = '1')"
+FAULTS = [
+    (f"update recommendations set score = 9e999 {FIRST}", "not finite .user 1"),
+    (f"update genre_recommendations set score = -9e999 {FIRST}", "not finite .user 1"),
+    ("update similar_films set score = 9e999 where film_id = '2'", "not finite .film 2"),
+    (f"update recommendations set film_id = {RATED} {FIRST}", "has rated .user 1"),
+    (f"update genre_recommendations set film_id = {RATED} {FIRST}", "has rated .user 1"),
+    (f"delete from recommendations {FIRST}", "top list is not full .user 1"),
+    ("delete from recommendations where user_id = '2'", "top list is not full .user 2"),
+    (f"delete from genre_recommendations {FIRST}", "genre list is not full .user 1, Comedy"),
+    ("delete from similar_films where film_id = '3' and rank = 20", "similar list is not full"),
+    ("update similar_films set similar_id = film_id where rank = 1", "similar list is not full"),
+    (f"update recommendations set score = -1e9 {FIRST}", "descending order of score .user 1"),
+    (f"update genre_recommendations set score = -1e9 {FIRST}", "descending order"),
+    (f"update recommendations set because_film_id = 'none' {FIRST}", "not there .table recomm"),
+]
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("sound"), planted(n_users=9, n_films=75))
+
+
+@pytest.mark.parametrize("films", [5, 30, 150])
+def test_lists_as_long_as_the_unrated_films_allow_pass(tmp_path, films):
+    check_database(write(tmp_path, planted(n_users=9, n_films=films, per_user=films // 2 + 2)))
+
+
+@pytest.mark.parametrize(("damage", "message"), FAULTS)
+def test_each_check_can_fail(sound, tmp_path, damage, message):
+    path = shutil.copy(sound, tmp_path / "copy")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(damage)
+    with pytest.raises(NightreelError, match=message):
+        check_database(path)
+
+
+def test_a_torn_page_is_found_in_a_table_that_no_other_check_reads(sound, tmp_path):
+    path = shutil.copy(sound, tmp_path / "copy")
+    with closing(sqlite3.connect(path)) as db:
+        (page,) = db.execute("select rootpage from sqlite_schema where name = 'history'").fetchone()
+        (size,) = db.execute("pragma page_size").fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    with pytest.raises(NightreelError, match="not sound"):
+        check_database(path)
