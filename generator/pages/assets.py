@@ -1,0 +1,73 @@
+"""The templates, and the files that go into `assets/` as they are."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+
+from generator.errors import NightreelError
+
+File = tuple[str, bytes]  # a path within the site, and what it holds
+
+SHIPPED = Path(str(files("generator.templates")))
+
+
+def environment(overrides: Path | None) -> Environment:
+    """An overriding template can extend the one that it replaces, as `nightreel/NAME`."""
+    shipped = PrefixLoader({"nightreel": FileSystemLoader(SHIPPED)})
+    return Environment(
+        loader=ChoiceLoader([FileSystemLoader(_folders(overrides)[::-1]), shipped]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+def stylesheet(overrides: Path | None) -> str:
+    """The files of `styles/` as one, without comments or indents. The owner's own come last."""
+    text = "".join(
+        path.read_text("utf-8") for path in _files("styles", "*.css", overrides).values()
+    )
+    return re.sub(r"^\s+", "", re.sub(r"/\*.*?\*/", "", text, flags=re.S), flags=re.M)
+
+
+def text_of(name: str, overrides: Path | None) -> str:
+    paths = [folder / name for folder in _folders(overrides)]
+    return next(path for path in reversed(paths) if path.is_file()).read_text("utf-8")
+
+
+def static_assets(overrides: Path | None) -> Iterator[File]:
+    yield "assets/site.css", stylesheet(overrides).encode()
+    for name, path in _files("assets", "*", overrides).items():
+        if name == "site.css":
+            raise NightreelError(f"{path} would hide the site's stylesheet. Move it to styles/.")
+        yield f"assets/{name}", path.read_bytes()
+
+
+def data_script(name: str, value: object) -> File:
+    """Data for `Nightreel.load("data/NAME")`. A page opened from disk can load only scripts."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return f"assets/data/{name}.js", f'Nightreel.define("data/{name}",[],()=>({text}));\n'.encode()
+
+
+def _folders(overrides: Path | None) -> list[Path]:
+    if overrides is None:
+        return [SHIPPED]
+    if not overrides.is_dir():
+        raise NightreelError(f"There is no folder of templates at {overrides}. Check the setting.")
+    return [SHIPPED, overrides]
+
+
+def _files(kind: str, pattern: str, overrides: Path | None) -> dict[str, Path]:
+    found = {}
+    for folder in _folders(overrides):
+        for path in sorted((folder / kind).rglob(pattern)):
+            name = path.relative_to(folder / kind)
+            if path.is_file() and not any(part.startswith(".") for part in name.parts):
+                found[name.as_posix()] = path
+    return found

@@ -1,0 +1,95 @@
+"""What every page is drawn from, and the one way in which a page is drawn."""
+
+import sqlite3
+from collections import defaultdict
+from functools import cache, partial
+from typing import NamedTuple
+
+from jinja2.runtime import Macro
+
+from generator.data.scale import Scale
+from generator.lists.charts import TIERS
+from generator.pages.assets import File, environment
+from generator.pages.cards import Cards
+from generator.pages.catalogue import SQL, ListedFilm, read_films
+from generator.pages.covers import hue_of
+from generator.pages.options import SiteOptions
+from generator.store.read import read_record
+
+
+class Group(NamedTuple):
+    """A genre or a decade."""
+
+    name: str
+    page: str
+    films: list[ListedFilm]  # in chart order
+
+
+class Site:
+    """Templates see it as `site`. It reads the database and nothing else of the build."""
+
+    def __init__(self, db: sqlite3.Connection, options: SiteOptions) -> None:
+        self.db = db
+        self.options = options
+        self.build = read_record(db)
+        self.base_url = self.build.base_url.rstrip("/") + "/" if self.build.base_url else None
+        self.lists_users = options.user_pages and not self.build.private
+        self.origins = [dict(origin) for origin in db.execute(SQL["origins"])]
+        self.users, low, high, self.chart_votes, self.chart_mean = db.execute(
+            SQL["dataset"]
+        ).fetchone()
+        self.scale = Scale(low, high)
+        self.decimals = 1 if high <= 20 else 0
+
+        self.films = read_films(db, options.film_page_min_ratings)
+        self.genres = self._genres()
+        self.decades = self._decades()
+        self.years = sorted({film.year for film in self.films.values() if film.year})
+        self.timed = any(film.minutes for film in self.films.values())
+        tiers = {film.tier for film in self.films.values()}
+        self.tiers = [tier for tier in reversed(TIERS) if tier in tiers]
+        # Not the dataset's total, from which a reader could work out the withheld counts.
+        self.ratings = sum(film.votes or 0 for film in self.films.values())
+
+        self.templates = environment(options.templates)
+        self.templates.globals |= {"site": self, "hue_of": hue_of}
+        self.templates.filters |= {"rating": self.rating, "counted": counted}
+        self.templates.globals["search_form"] = cache(self.macro("search-form.html", "search_form"))
+        self.cards = cache(partial(Cards, self.macro, self.films))
+
+    def page(self, path: str, template: str, **values: object) -> File:
+        values = {"path": path, "root": root_of(path)} | values
+        return path, self.templates.get_template(template).render(values).encode()
+
+    def macro(self, template: str, name: str) -> Macro:
+        macro: Macro = getattr(self.templates.get_template(template).module, name)
+        return macro
+
+    def rating(self, value: float, finer: int = 0) -> str:
+        return f"{value:.{self.decimals + finer}f}"
+
+    def _genres(self) -> dict[str, Group]:
+        genres = {name: Group(name, page, []) for name, page in self.db.execute(SQL["genres"])}
+        for film in self.films.values():
+            for name in film.genres:
+                genres[name].films.append(film)
+        return genres
+
+    def _decades(self) -> dict[int, Group]:
+        films = defaultdict(list)
+        for film in self.films.values():
+            if film.decade is not None:
+                films[film.decade].append(film)
+        return {
+            decade: Group(f"{decade}s", f"decades/{decade}s.html", films[decade])
+            for decade in sorted(films)
+        }
+
+
+def root_of(path: str) -> str:
+    """The relative way from a page to the top of the site."""
+    return "../" * path.count("/")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

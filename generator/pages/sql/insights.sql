@@ -1,0 +1,30 @@
+-- With private members, `films` and `film_ratings` hold no figure for a film under five raters.
+-- A query that reads `ratings` itself has to leave those films out.
+
+-- name: ratings
+select rating, sum(count) from film_ratings group by rating order by rating;
+
+-- name: ratings_by_day
+select rated_at / 86400 as day, count(*)
+from ratings
+where rated_at is not null and film_id in (select id from films where ratings_count is not null)
+group by day
+order by day;
+
+-- name: most_credited
+select name, count(*) as films
+from film_credits
+where role = ?
+group by name
+order by films desc, name
+limit 12;
+
+-- name: best_directors
+select name, avg(weighted_rating) as rating
+from film_credits
+join films on films.id = film_id
+where role = 'director' and ratings_count >= (select chart_votes from dataset)
+group by name
+having count(*) >= 4
+order by rating desc, name
+limit 12;

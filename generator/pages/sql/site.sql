@@ -1,0 +1,35 @@
+-- name: dataset
+select users, scale_low, scale_high, chart_votes, chart_mean from dataset;
+
+-- name: origins
+select role, name, credit, terms, url from origins order by role desc;
+
+-- name: genres
+select name, page from genres order by name;
+
+-- name: films
+-- In chart order: by weighted rating, with the films that have too few votes after the rest.
+select
+    id, position, title, year, genres, minutes, ratings_count, mean_rating, weighted_rating, tier,
+    imdb_id, page, coalesce(ratings_count, 0) < chart_votes as few_votes
+from films, dataset
+order by chart_rank;
+
+-- name: title_keys
+-- A film's own title comes before its other titles.
+select film_id, key from search_keys where kind != 'person' order by kind desc, key;
+
+-- name: people
+select name, json_group_array(distinct film_id) as film_ids
+from film_credits
+where role in ('cast', 'director')
+group by name;
+
+-- name: users
+select id, page, ratings_count, mean_rating from users order by position;
+
+-- name: history
+select * from history order by rowid desc;
+
+-- name: training_curve
+select part, epoch, loss, train_rmse, holdout_rmse from training_curve order by part, epoch;

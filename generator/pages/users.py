@@ -1,0 +1,121 @@
+"""A page for each user: their lists, their taste and their favourites."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+
+from markupsafe import Markup, escape
+
+from generator.data.scale import LIKED
+from generator.pages import catalogue
+from generator.pages.assets import File
+from generator.pages.cards import Cards
+from generator.pages.catalogue import ListedFilm
+from generator.pages.context import Site, root_of
+from generator.pages.covers import hue_of
+from generator.pages.figures import Bar, Figure, bars, columns
+from generator.pages.queries import queries
+from generator.progress import Progress
+
+SQL = queries("users")
+
+FAVOURITES = 6
+TASTE_GENRES = 8
+
+Rated = list[tuple[ListedFilm, float]]
+
+
+def user_pages(site: Site, progress: Progress) -> Iterator[File]:
+    query = site.db.execute
+    for user in progress.track(query(catalogue.SQL["users"]), "Drawing user pages", site.users):
+        cards = site.cards(root_of(user["page"]))
+        lists = {"": _entries(site, cards, query(SQL["top_list"], (user["id"],)))}
+        for genre in site.genres:
+            lists[genre] = _entries(site, cards, query(SQL["genre_list"], (user["id"], genre)))
+        rated = [
+            (site.films[film], rating) for film, rating in query(SQL["ratings"], (user["id"],))
+        ]
+        yield site.page(
+            user["page"],
+            "user.html",
+            # A private member's id never reaches a template, so no overriding one can show it.
+            user_id=None if site.build.private else user["id"],
+            ratings_count=user["ratings_count"],
+            mean_rating=user["mean_rating"],
+            lists=lists,
+            favourites=[
+                (film, rating)
+                for film, rating in rated[:FAVOURITES]
+                if site.scale.to_stars(rating) >= LIKED
+            ],
+            taste=[
+                figure
+                for figure in (_genres(site, rated), _decades(rated), _ratings(site, rated))
+                if figure
+            ],
+        )
+
+
+def _entries(site: Site, cards: Cards, rows: Iterable[sqlite3.Row]) -> Markup:
+    """The items of one list. A site has 400 for each user, too many for a template's loop."""
+    items = []
+    stars = f".{site.decimals}f"
+    for film, match, predicted, because, reason, is_new in rows:
+        why = f"Because you liked {cards.link(because)!s}" if because else escape(reason or "")
+        items.append(
+            f"<li>{cards.heading(film)!s}<p><b>{match}% match</b>"
+            + ("" if predicted is None else f" ★ {predicted:{stars}} predicted")
+            + (" <mark>New</mark>" if is_new else "")
+            + (f"</p><p>{why!s}</p></li>" if why else "</p></li>")
+        )
+    return Markup("\n".join(items))
+
+
+def _genres(site: Site, rated: Rated) -> Figure | None:
+    given = defaultdict(list)
+    for film, rating in rated:
+        for genre in film.genres:
+            given[genre].append(rating)
+    if not given:
+        return None
+    genres = sorted(given, key=lambda genre: (-len(given[genre]), genre))[:TASTE_GENRES]
+    means = {genre: fmean(given[genre]) for genre in genres}
+    return bars(
+        "Genres",
+        f"Most watched: {genres[0]}. Best liked of these: {max(genres, key=means.__getitem__)}.",
+        ("Genre", "Films · mean rating"),
+        [
+            Bar(genre, count, f"{count} · ★ {site.rating(means[genre])}", hue_of(genre))
+            for genre in genres
+            if (count := len(given[genre]))
+        ],
+    )
+
+
+def _decades(rated: Rated) -> Figure | None:
+    counts = Counter(film.decade for film, _ in rated if film.decade is not None)
+    if len(counts) < 2:
+        return None
+    return columns(
+        "Decades",
+        f"Most at home in the {counts.most_common(1)[0][0]}s.",
+        ("Decade", "Films"),
+        [Bar(f"{start}s", counts[start]) for start in range(min(counts), max(counts) + 1, 10)],
+    )
+
+
+def _ratings(site: Site, rated: Rated) -> Figure | None:
+    low, high = site.scale.low, site.scale.high
+    # Whole points where the scale has few, else half stars.
+    whole = high - low <= 10 and all(rating.is_integer() for _, rating in rated)
+    step = 1 if whole else (high - min(low, 0)) / 10
+    counts = Counter(round(rating / step) for _, rating in rated)
+    if not counts:
+        return None
+    return columns(
+        "Ratings",
+        f"Most often {counts.most_common(1)[0][0] * step:g} out of {high:g}.",
+        ("Rating", "Films"),
+        [Bar(f"{n * step:g}", counts[n]) for n in range(round(low / step), round(high / step) + 1)],
+    )

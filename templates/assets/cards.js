@@ -1,0 +1,38 @@
+// A film as lists show it: the markup of templates/cards.html.
+Nightreel.define("cards", [], () => {
+  const { element, root } = Nightreel;
+
+  const address = (film) => (film.page ? root + film.page : null);
+  const look = (film) => ({ className: `cover ${film.coverClasses}`, style: film.coverStyle });
+  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+  function cover(film) {
+    const year = film.year && element("i", {}, `${film.year}`);
+    const title = element("b", {}, film.title);
+    return element("a", { ...look(film), href: address(film) }, title, " ", year);
+  }
+
+  const thumbnail = (film) => element("span", look(film));
+  const link = (film) => element("a", { href: address(film) }, film.title);
+  const facts = (film) => [film.year, ...film.genres.slice(0, 2)].filter(Boolean).join(" · ");
+
+  /** An item of `.posters`: a cover over a caption. */
+  function poster(film, ...caption) {
+    return element("li", {}, cover(film), element("p", {}, ...caption));
+  }
+
+  /** An item of `.ranked`: a thumbnail and the title, then `lines`, each an element. */
+  function row(film, ...lines) {
+    const heading = element("h3", {}, link(film), " ", element("small", {}, facts(film)));
+    return element("li", {}, thumbnail(film), heading, ...lines);
+  }
+
+  /** A caption. */
+  function weightedRating(film) {
+    if (film.rating === null) return [film.votes === null ? "Few votes" : "No votes yet"];
+    const votes = film.fewVotes ? "Few votes" : counted(film.votes, "vote");
+    return [element("b", {}, `★ ${film.rating}`), ` ${votes}`];
+  }
+
+  return { address, counted, cover, facts, link, poster, row, thumbnail, weightedRating };
+});

@@ -1,0 +1,35 @@
+// The home page's form: on to the user's page, with the genre and count in the address.
+(() => {
+  const { element, load } = Nightreel;
+  const form = document.getElementById("user-form");
+  const message = document.getElementById("user-message");
+  const SUGGESTIONS = 5;
+
+  /** The users whose ids begin most like the one that was typed. */
+  function nearest(users, typed) {
+    for (let start = typed.toLowerCase(); start; start = start.slice(0, -1)) {
+      const found = users.filter(([id]) => id.toLowerCase().startsWith(start));
+      if (found.length) return found.slice(0, SUGGESTIONS);
+    }
+    return users.slice(0, SUGGESTIONS);
+  }
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const typed = form.elements.user.value.trim();
+    const choices = [...new FormData(form)].filter(([name, value]) => name !== "user" && value);
+    const address = (page) => `${page}?${new URLSearchParams(choices)}`;
+    const users = await load("data/users");
+    const user = users.find(([id]) => id === typed);
+    if (user) {
+      message.replaceChildren();
+      location.href = address(user[1]);
+      return;
+    }
+    const links = nearest(users, typed).flatMap(([id, page], n) => [
+      n ? ", " : "",
+      element("a", { href: address(page) }, id),
+    ]);
+    message.replaceChildren(`There is no user “${typed}”. Try `, ...links, ".");
+  });
+})();

@@ -1,0 +1,78 @@
+// Turns an input inside `.search` into a combobox that suggests films as you type.
+Nightreel.define("search-box", ["search", "cards"], (search, cards) => {
+  const { element } = Nightreel;
+  const SUGGESTIONS = 8;
+  let boxes = 0;
+
+  function open(film) {
+    if (film.page) location.href = cards.address(film);
+  }
+
+  /** `choose` gets the film that was picked. Attaching twice does nothing. */
+  function attach(input, choose = open) {
+    if (input.role === "combobox") return;
+    const id = `suggestions-${++boxes}`;
+    const list = element("div", { id, role: "listbox", "aria-label": "Films" });
+    const message = element("p", { role: "status" });
+    const panel = element("div", { className: "suggestions", hidden: true }, list, message);
+    let matches = [];
+    let active = -1;
+
+    function option({ film, person }, n) {
+      const facts = [cards.facts(film), person].filter(Boolean).join(" · ");
+      const words = element("span", {}, element("b", {}, film.title), element("small", {}, facts));
+      const href = choose === open ? cards.address(film) : null;
+      const onclick = href ? null : () => pick(n);
+      const properties = { id: `${id}-${n}`, role: "option", tabIndex: -1, href, onclick };
+      return element("a", properties, cards.thumbnail(film), words);
+    }
+
+    function show(shown) {
+      panel.hidden = !shown;
+      input.ariaExpanded = shown && matches.length > 0;
+      activate(-1);
+    }
+
+    function activate(n) {
+      active = n;
+      for (const [m, item] of [...list.children].entries()) item.ariaSelected = m === n;
+      if (n < 0) input.removeAttribute("aria-activedescendant");
+      else input.setAttribute("aria-activedescendant", `${id}-${n}`);
+    }
+
+    function pick(n) {
+      show(false);
+      choose(matches[n].film);
+    }
+
+    function suggest() {
+      matches = search.find(input.value, SUGGESTIONS);
+      list.replaceChildren(...matches.map(option));
+      list.hidden = !matches.length;
+      message.textContent = matches.length ? "" : "No film matches that.";
+      show(input.value.trim() !== "" && document.activeElement === input);
+    }
+
+    input.role = "combobox";
+    input.ariaAutoComplete = "list";
+    input.setAttribute("aria-controls", id);
+    input.after(panel);
+    input.addEventListener("input", suggest);
+    input.addEventListener("focus", suggest);
+    input.addEventListener("blur", () => show(false));
+    // Else the input would lose the focus, and the list close, before the click lands.
+    panel.addEventListener("mousedown", (event) => event.preventDefault());
+    input.addEventListener("keydown", (event) => {
+      if (panel.hidden || event.isComposing) return;
+      if (event.key === "ArrowDown") activate(active + 1 < matches.length ? active + 1 : -1);
+      else if (event.key === "ArrowUp") activate((active < 0 ? matches.length : active) - 1);
+      else if (event.key === "Enter" && active >= 0) pick(active);
+      else if (event.key === "Escape") show(false);
+      else return;
+      event.preventDefault();
+    });
+    suggest();
+  }
+
+  return { attach };
+});

@@ -1,0 +1,17 @@
+// search.html: all the matches of the query in the address.
+(async () => {
+  const MOST = 120;
+  const query = new URLSearchParams(location.search).get("q")?.trim();
+  if (!query) return;
+  const message = document.getElementById("search-message");
+  document.querySelector(".search input").value = query;
+  message.textContent = "Searching…";
+
+  const [search, cards] = await Promise.all(["search", "cards"].map(Nightreel.load));
+  const matches = search.find(query, MOST);
+  const poster = ({ film, person }) =>
+    cards.poster(film, ...(person ? [person] : cards.weightedRating(film)));
+  document.getElementById("results").replaceChildren(...matches.map(poster));
+  const count = `${matches.length === MOST ? "The first " : ""}${cards.counted(matches.length, "film")}`;
+  message.textContent = matches.length ? `${count} for “${query}”.` : `No film matches “${query}”.`;
+})();
