@@ -1,7 +1,7 @@
 """What to build from: flags win over the settings file, and that over the previous build."""
 
 from dataclasses import dataclass, replace
-from os.path import abspath
+from os.path import normpath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ class Flags:
 class Plan:
     out: Path
     source: Source
-    settings: Settings  # as they hold for this run; `source` is the portable one
+    settings: Settings  # as they hold for this run
     previous: Previous
     same_source: bool  # as the previous build's
     members_flag: Members | None  # given now, or remembered
@@ -44,7 +44,7 @@ class Plan:
 
 
 def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
-    """Settle the source, metadata and settings. This reads no rating, and writes nothing in `out`."""
+    """Settle the source, metadata and settings. It reads no rating and writes nothing in `out`."""
     settings, previous = read_settings(out), Previous.read(out)
     record = previous.record
     name, metadata = flags.source or settings.source, flags.metadata or settings.metadata
@@ -56,22 +56,26 @@ def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
             metadata = Path(located(record.metadata, out))
     source = locate(name, progress)
 
-    if settings.source not in (None, source.name):
+    if settings.source and _real(settings.source) != _real(source.name):
         # What the file says of its own source is not true of this one.
         members = None if settings.members == "public" else settings.members
         settings = replace(settings, members=members, reading=ReadOptions())
     if flags.model not in (None, settings.model):
         settings = replace(settings, model=flags.model, model_options={})
 
-    remembered = portable(source.name, out)
-    same_source = record is not None and record.source == remembered
+    same_source = record is not None and record.source == portable(source.name, out)
     members_flag = flags.members
     if same_source and not (flags.source or flags.members or settings.members):
         members_flag = previous.setting("members_flag")
     settings = replace(
         settings,
-        source=remembered,
-        metadata=Path(abspath(metadata)) if metadata else None,  # noqa: PTH100 - keeps links
+        source=portable(source.name, out),
+        metadata=Path(normpath(metadata.absolute())) if metadata else None,
         members=members_flag or settings.members,
     )
     return Plan(out, source, settings, previous, same_source, members_flag)
+
+
+def _real(source: str) -> str:
+    """One spelling for each source. A name, unlike a path, is not absolute."""
+    return str(Path(source).resolve()) if Path(source).is_absolute() else source

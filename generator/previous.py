@@ -4,7 +4,6 @@ import json
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from os.path import abspath
 from pathlib import Path
 from typing import Any, Self
 
@@ -53,10 +52,10 @@ class Previous:
 def portable(path: str | Path, out: Path) -> str:
     """How a source or path is remembered: as `./x` if it is in `out`, so that `out` can move."""
     with suppress(ValueError):
-        return f"./{Path(path).relative_to(abspath(out)).as_posix()}"  # noqa: PTH100
+        return f"./{Path(path).relative_to(out.resolve()).as_posix()}"
     return str(path)
 
 
 def located(remembered: str, out: Path) -> str:
     """The name or absolute path that `portable` was given, for where `out` is now."""
-    return abspath(out / remembered) if remembered.startswith("./") else remembered  # noqa: PTH100
+    return str(out.resolve() / remembered) if remembered.startswith("./") else remembered

@@ -4,12 +4,13 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
-from os.path import abspath, expanduser
+from math import inf
+from os.path import expanduser, normpath
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from generator.data.options import ReadOptions
-from generator.data.sources import NAMES
+from generator.data.releases import RELEASES
 from generator.errors import NightreelError
 from generator.folders import SETTINGS
 from generator.models.registry import DEFAULT_MODEL, MODELS
@@ -49,7 +50,7 @@ def read_settings(out: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return _settings_of(tomllib.loads(path.read_text(encoding="utf-8-sig")), out)
+        return _settings_of(tomllib.loads(path.read_text(encoding="utf-8-sig")), out.resolve())
     except UnicodeDecodeError as error:
         raise NightreelError(f"{path} is not in UTF-8. Save it again as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
@@ -69,8 +70,8 @@ def _settings_of(values: dict[str, Any], folder: Path) -> Settings:
         )
     _check_keys(values)
     for key in PATHS:
-        if isinstance(text := values.get(key), str) and not (key == "source" and text in NAMES):
-            values[key] = abspath(folder / expanduser(text))  # noqa: PTH100, PTH111 - keeps links
+        if isinstance(text := values.get(key), str) and not (key == "source" and text in RELEASES):
+            values[key] = normpath(folder / expanduser(text))  # noqa: PTH111 - never raises
     if "scale" in values:
         values["scale"] = _scale_of(values["scale"])
     parts = {name: _validated(kind, values) for name, kind in PARTS.items()}
@@ -83,19 +84,19 @@ def _settings_of(values: dict[str, Any], folder: Path) -> Settings:
 
 def _check_keys(values: dict[str, Any]) -> None:
     for key, value in values.items():
+        # A line added at the end of the file, such as members = "private", falls in its last table.
+        if isinstance(value, dict) and (strays := [inner for inner in value if inner in KEYS]):
+            raise NightreelError(f"{strays[0]} is under [{key}]. Move it above that line.")
         if key not in KEYS:
-            raise NightreelError(f"unknown key {key!r}. {_nearest(key, KEYS)}")
+            meant = "source" if key == "data" else key  # its flag is --data
+            raise NightreelError(f"unknown key {key!r}. {_nearest(meant, KEYS)}")
         if isinstance(value, str) and not value.strip():
             raise NightreelError(f"{key} is empty. Give it a value, or remove the line.")
-    # Otherwise a line added at the end of the file, such as members = "private", would be lost.
-    options = values.get("model_options")
-    if isinstance(options, dict) and (strays := [key for key in options if key in KEYS]):
-        raise NightreelError(f"{strays[0]} is under [model_options]. Move it above that line.")
 
 
 def _scale_of(value: object) -> dict[str, float]:
     match value:
-        case [int() | float() as low, int() | float() as high] if low < high:
+        case [int() | float() as low, int() | float() as high] if -inf < low < high < inf:
             return {"low": low, "high": high}
     raise NightreelError("scale takes the lowest rating and the highest, as in scale = [1, 10].")
 

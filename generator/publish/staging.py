@@ -5,7 +5,7 @@ file either as it was or as it will be.
 """
 
 # There can be 300,000 files, and making a Path for each takes longer than renaming it.
-# ruff: noqa: PTH
+# ruff: noqa: PTH101, PTH105, PTH108, PTH116, PTH123
 
 import hashlib
 import os
