@@ -28,6 +28,11 @@ class Chart:
     enough_votes: float  # m: the 80th percentile of the rated films' votes
     overall_mean: float  # C: the mean of their means
 
+    def ranks(self) -> Indices:
+        """Each film's place, from 1. Films with too few votes follow the rest; unrated are last."""
+        order = np.lexsort((-self.votes, -self.weighted, self.votes < self.enough_votes))
+        return np.argsort(order) + 1
+
 
 def chart_of(films: Indices, ratings: Floats, n_films: int) -> Chart:
     """The chart of `ratings`, each of which was given to the film at the same place in `films`."""

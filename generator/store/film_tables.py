@@ -11,10 +11,10 @@ import numpy as np
 from generator.addresses import film_page, genre_pages
 from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
-from generator.data.titles import search_key
 from generator.lists.charts import Chart, tiers_of
 from generator.privacy import without_withheld_tags
 from generator.store.insert import Texts, insert_columns, insert_rows
+from generator.store.search_tables import write_search
 
 HISTOGRAM_BINS = 10
 
@@ -32,7 +32,7 @@ def write_films(db: sqlite3.Connection, films: Sequence[Film], chart: Chart, sho
     tags = ((film.id, rank, *tag) for film in films for rank, tag in enumerate(film.tags, 1))
     insert_rows(db, "film_tags", tags)
     insert_rows(db, "film_credits", (row for film in films for row in _credit_rows(film)))
-    insert_rows(db, "search_keys", sorted({row for film in films for row in _key_rows(film)}))
+    write_search(db, films)
 
 
 def write_histograms(
@@ -51,6 +51,7 @@ def write_histograms(
 def _film_rows(films: Sequence[Film], chart: Chart, shown: Mask) -> Iterator[tuple[Any, ...]]:
     tiers = tiers_of(chart.weighted, chart.votes)
     columns = (chart.votes.tolist(), chart.means.tolist(), chart.weighted.tolist(), tiers)
+    ranks = chart.ranks().tolist()
     for position, (film, *figures) in enumerate(zip(films, *columns, strict=True)):
         yield (
             film.id,
@@ -67,6 +68,7 @@ def _film_rows(films: Sequence[Film], chart: Chart, shown: Mask) -> Iterator[tup
             film.tmdb_id,
             film_page(film.id),
             position,
+            ranks[position],
         )
 
 
@@ -79,13 +81,3 @@ def _credit_rows(film: Film) -> Iterator[tuple[str, str, int, str]]:
     }
     for role, names in credits.items():
         yield from ((film.id, role, rank, name) for rank, name in enumerate(names, 1))
-
-
-def _key_rows(film: Film) -> Iterator[tuple[str, str, str]]:
-    names = {
-        "title": (film.title,),
-        "other title": film.other_titles,
-        "person": film.cast + film.directors,
-    }
-    for kind, spellings in names.items():
-        yield from ((search_key(name), kind, film.id) for name in spellings)

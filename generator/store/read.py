@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from generator.errors import NightreelError
+from generator.store.functions import add_functions
 from generator.store.record import BuildRecord
 
 DATABASE = Path("db", "nightreel.db")  # within --out
@@ -27,12 +28,13 @@ def open_build(out: Path) -> sqlite3.Connection:
 
 def open_database(path: Path) -> sqlite3.Connection:
     # A build replaces the file and never writes to it, so a reader needs no locks.
-    address = f"{path.resolve().as_uri()}?immutable=1"
+    address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
     try:
-        db = sqlite3.connect(f"{address}&mode=ro", uri=True)
+        db = sqlite3.connect(address, uri=True, check_same_thread=False)
     except sqlite3.Error as error:
         raise NightreelError(f"Cannot open {path}: {error}. Check its permissions.") from error
     db.row_factory = sqlite3.Row
+    add_functions(db)
     try:
         _check_version(db, path)
     except NightreelError:
@@ -43,7 +45,8 @@ def open_database(path: Path) -> sqlite3.Connection:
 
 def read_record(db: sqlite3.Connection) -> BuildRecord:
     row = dict(db.execute("select * from build").fetchone())
-    return BuildRecord(**row | {flag: bool(row[flag]) for flag in ("stand_in", "private")})
+    row.update(stand_in=bool(row["stand_in"]), private=bool(row["private"]))
+    return BuildRecord(**row)
 
 
 def sql(name: str) -> str:

@@ -11,8 +11,8 @@ create table build (
     version text not null,        -- of Nightreel
     built_at text not null,       -- ISO 8601, UTC
     fingerprint text not null,    -- of the input, settings, templates and version
-    source text not null,         -- a source's name, or an absolute path
-    metadata text,                -- an absolute path
+    source text not null,         -- a source's name or a path: absolute, or ./x within --out
+    metadata text,                -- a path, likewise
     stand_in integer not null,    -- 1 if `sample` stands in for a download that failed
     private integer not null,     -- 1 if members' pages are private
     model text not null,
@@ -73,7 +73,8 @@ create table model_arrays (
 
 -- Films -----------------------------------------------------------------------------------------
 
--- With private members, the four columns drawn from ratings are null below five raters.
+-- With private members, the four columns drawn from ratings are null below five raters, and such
+-- a film counts as unrated in `chart_rank`, the tiers, m and C.
 create table films (
     id text primary key,
     title text not null,
@@ -91,7 +92,8 @@ create table films (
     imdb_id text,
     tmdb_id text,
     page text not null,           -- its path within the site
-    position integer not null unique
+    position integer not null unique,
+    chart_rank integer not null unique  -- by weighted rating; films with under m votes come last
 ) strict;
 
 create table genres (
@@ -137,6 +139,12 @@ create table search_keys (
     film_id text not null references films (id),
     primary key (key, kind, film_id)
 ) strict, without rowid;
+
+-- The words by which a film is found. A row's rowid is the film's position.
+create virtual table film_search using fts5(
+    titles, people, topics, story,
+    content = '', columnsize = 0, tokenize = 'unicode61 remove_diacritics 2'
+);
 
 create table similar_films (
     film_id text not null references films (id),

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 from generator.addresses import page_name
+from generator.data.dataset import Origin
 from generator.lists.personal import personal_lists
 from generator.lists.similar import similar_lists
 from generator.models.base import Training
 from generator.models.popular import Popular
+from generator.store.datasette_files import datasette_files
 from generator.store.read import DATABASE
 from generator.store.record import BuildRecord
 from generator.store.write import write_database
 from generator.training import Quality, Trained
+from tests.factories import planted
 
 RECORD = BuildRecord(
     version="0.1.0",
@@ -24,7 +27,36 @@ RECORD = BuildRecord(
     title="Film Club",
     base_url=None,
     datasette_url=None,
-    settings="{}",
+    settings='{"templates": null, "film_page_min_ratings": 0}',
+)
+
+ORIGIN = Origin("Synthetic ratings", "Made for these tests.", "Free to use.")
+
+# The films with ids 1, 2, 3 and so on.
+AWKWARD = (
+    {"title": "The Matrix", "year": 1999, "minutes": 136, "cast": ("Keanu Reeves",)},
+    {"title": "Emma", "year": 1996, "minutes": 121},
+    {"title": "Emma", "year": 1996, "minutes": 107},
+    {"title": "Emma", "year": 2009},
+    {"title": "1", "year": 2013},
+    {"title": "1984", "year": 1956, "keywords": ("big brother",)},
+    {"title": "Blade Runner 2049", "year": 2017, "directors": ("Denis Villeneuve",)},
+    {
+        "title": "Das Boot",
+        "year": 1981,
+        "other_titles": ("The Boat",),
+        "plot": "A submarine dives.",
+    },
+    {"title": "The Amazing Spider-Man", "year": 2012, "genres": ("Comedy", "Sci-Fi")},
+    {"title": "Spider-Man 2", "year": 2004, "tags": (("superhero", 3),)},
+    {"title": "Schindler's List", "year": 1993, "cast": ("Søren O'Neil",)},
+    {"title": "Heat", "year": 1995},
+    {"title": "The Heat", "year": 2013},
+    {"title": "=1+1", "year": None},
+    {"title": "<script>alert(1)</script> {{ 7*7 }}"},
+    {"title": "[bold]Red\x1b[31m :smile:"},
+    {"title": "$", "year": 1971},
+    {"title": "WALL·E", "year": 2008},
 )
 
 
@@ -48,3 +80,22 @@ def write(out, dataset, *, trained=None, previous=None, **record):
         previous=previous,
     )
     return path
+
+
+def publish(out, dataset, **record):
+    """Replace the database in `out` as a build does, with Datasette's files beside it."""
+    staged = write(out / "staged", dataset, **record)
+    for name, content in datasette_files(staged):
+        (out / "db" / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / "db" / name).write_bytes(content)
+    staged.replace(out / DATABASE)
+    return out
+
+
+def film_club():
+    """Planted ratings of a catalogue whose first films have the titles that trip a search."""
+    dataset = planted()
+    films = list(dataset.films)
+    for place, details in enumerate(AWKWARD):
+        films[place] = replace(films[place], **details)
+    return replace(dataset, films=tuple(films), origin=ORIGIN)

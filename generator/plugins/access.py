@@ -1,0 +1,115 @@
+"""What Datasette may show to whom. Whatever is not named here is withheld.
+
+The rule is kept by SQLite itself, on each connection, so it holds for every feature of Datasette
+that reads a table. Datasette's own permissions only leave out the links and word the refusals.
+"""
+
+# mypy: allow-untyped-decorators
+
+import re
+import sqlite3
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import parse_qsl
+from weakref import WeakKeyDictionary
+
+from datasette import Response, hookimpl
+
+DATABASE_NAME = "nightreel"
+
+FILM_TABLES = frozenset({
+    "dataset", "film_credits", "film_genres", "film_ratings", "film_search", "film_tags", "films",
+    "genres", "origins", "search_keys", "similar_films", "training_curve",
+})  # fmt: skip
+FILM_QUERIES = frozenset({"chart", "search", "similar"})
+MEMBER_TABLES = frozenset({
+    "genre_recommendations", "history", "model_arrays", "ratings", "recommendations", "users",
+})  # fmt: skip
+# What SQLite reads in order to answer for the tables above.
+MACHINERY = frozenset({
+    "film_search_config", "film_search_data", "film_search_idx", "json_each", "json_tree",
+    "sqlite_master",
+})  # fmt: skip
+
+# Pages under /-/. Others show paths on the owner's machine.
+ASSET_PAGES = ("static/",)
+ABOUT_PAGES = ("metadata", "plugins", "settings", "versions")
+
+# For each running Datasette, whether every build that it has opened has public members.
+_public: WeakKeyDictionary[Any, bool] = WeakKeyDictionary()
+
+
+@hookimpl
+def prepare_connection(conn: sqlite3.Connection, database: str, datasette: Any) -> None:
+    if database != DATABASE_NAME or _for_owner(datasette):
+        return
+    # Asked of the open file, since a setting beside it could be another build's.
+    public = not conn.execute("select private from build").fetchone()[0]
+    _public[datasette] = public and _public.get(datasette, True)
+    readable = FILM_TABLES | MACHINERY | (MEMBER_TABLES if public else frozenset())
+
+    # An empty view hides each withheld table, so that a film's page does not try to count the
+    # ratings that refer to it. The table itself is then reached only as `main.NAME`.
+    tables = {name for (name,) in conn.execute("select name from sqlite_master where type='table'")}
+    for table in (tables | {"pragma_database_list"}) - readable:
+        conn.execute(f"create temp view [{table}] as select null as withheld where false")
+
+    def authorise(action: int, table: Any, _column: Any, schema: Any, _view: Any) -> int:
+        refused = action == sqlite3.SQLITE_READ and table not in readable
+        return (
+            sqlite3.SQLITE_DENY if refused and schema not in (None, "temp") else sqlite3.SQLITE_OK
+        )
+
+    conn.set_authorizer(authorise)
+
+
+@hookimpl
+def startup(datasette: Any) -> Any:
+    """Open the database before the first request, which is how its privacy becomes known."""
+    return datasette.refresh_schemas
+
+
+@hookimpl
+def permission_allowed(datasette: Any, action: str, resource: Any) -> bool | None:
+    if resource is None or _for_owner(datasette):
+        return None
+    database, name = (resource, None) if isinstance(resource, str) else resource
+    public = _public.get(datasette, False)
+    allowed = {
+        "view-database": True,
+        "view-table": name in FILM_TABLES or (public and name in MEMBER_TABLES),
+        "view-query": public or name in FILM_QUERIES,
+        "execute-sql": public,
+    }
+    # Another file in db/ may be a copy of a private build.
+    return None if database == DATABASE_NAME and allowed.get(action) else False
+
+
+@hookimpl
+def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
+    def wrap(app: Any) -> Any:
+        async def guarded(scope: dict[str, Any], receive: Any, send: Any) -> None:
+            if scope["type"] != "http" or _for_owner(datasette) or _may_ask(scope, datasette):
+                await app(scope, receive, send)
+            else:
+                refusal = Response.text("Only `nightreel serve --owner` answers this.", 403)
+                await refusal.asgi_send(send)
+
+        return guarded
+
+    return wrap
+
+
+def _may_ask(scope: dict[str, Any], datasette: Any) -> bool:
+    _, special, page = scope["path"].partition("/-/")
+    if special:
+        return bool(page.startswith(ASSET_PAGES + (ABOUT_PAGES if _public.get(datasette) else ())))
+    # SQLite does not ask the authoriser about the columns by which a join matches names.
+    arguments = parse_qsl(scope["query_string"].decode("latin-1"))
+    sql = " ".join(value for name, value in arguments if name in ("sql", "_where"))
+    words = set(re.findall(r"\w+", sql.lower()))
+    return "main" not in words or words.isdisjoint({"using", "natural"})
+
+
+def _for_owner(datasette: Any) -> bool:
+    return bool(datasette.metadata("nightreel")["owner"])

@@ -1,0 +1,1 @@
+"""`nightreel serve`: the static site and Datasette in one ASGI app."""

@@ -1,0 +1,57 @@
+-- The whole catalogue, filtered and then ranked by weighted rating. Films with few votes come last.
+-- A film has all of :genre and none of :without, each a list such as "Comedy, Romance".
+with asked as materialized (
+    select
+        iif(search_key(:genre) in ('all', 'any'), '[]', listed_keys(:genre)) as genres,
+        nullif(max(cast(:from_year as integer), 0), 0) as from_year,
+        nullif(max(cast(:to_year as integer), 0), 0) as to_year,
+        nullif(max(cast(:min_minutes as integer), 0), 0) as min_minutes,
+        nullif(max(cast(:max_minutes as integer), 0), 0) as max_minutes
+),
+
+wanted as materialized (
+    select name, search_key(name) as key
+    from genres
+    where search_key(name) in (select value from asked, json_each(asked.genres))
+),
+
+unwanted as materialized (
+    select name from genres
+    where search_key(name) in (select value from json_each(listed_keys(:without)))
+),
+
+chosen as (
+    select films.*
+    from asked cross join films
+    where
+        chart_rank > 0  -- true of all; it makes SQLite walk the chart in order and stop early
+        and (from_year is null or year >= from_year)
+        and (to_year is null or year <= to_year)
+        and (min_minutes is null or minutes >= min_minutes)
+        and (max_minutes is null or minutes <= max_minutes)
+        and (trim(:tier) = '' or tier = trim(:tier) collate nocase)
+        and json_array_length(asked.genres) = (
+            select count(distinct key)
+            from wanted cross join film_genres on genre = name and film_id = films.id
+        )
+        and not exists (
+            select 1 from unwanted cross join film_genres on genre = name and film_id = films.id
+        )
+    order by chart_rank
+    limit iif(cast(:count as integer) > 0, min(cast(:count as integer), 1000), 20)
+)
+
+select
+    row_number() over (order by chart_rank) as rank,
+    id as film_id,
+    title,
+    year,
+    (select group_concat(value, ', ') from json_each(chosen.genres)) as genres,
+    minutes,
+    round(weighted_rating, 3) as weighted_rating,
+    round(mean_rating, 3) as mean_rating,
+    ratings_count,
+    tier,
+    coalesce(ratings_count, 0) < (select chart_votes from dataset) as few_votes
+from chosen
+order by chart_rank

@@ -1,0 +1,44 @@
+-- Films by title, person, tag or plot: the closest kind of match first, then the best known.
+-- With nothing to search for, the top of the chart.
+with hits (position, closeness) as (
+    select position, case
+        when kind != 'person' then iif(key = search_key(:q), 1, 2) else 3
+    end
+    from search_keys cross join films on films.id = film_id
+    where trim(:q) != '' and key between search_key(:q) and search_key(:q) || char(1114111)
+    union all
+    select rowid, 2 from film_search('titles: (' || search_terms(:q) || ')')
+    union all
+    select rowid, 3 from film_search('people: ' || search_phrase(:q))
+    union all
+    select rowid, 4 from film_search('topics: ' || search_phrase(:q))
+    union all
+    select rowid, 5 from film_search(search_terms(:q))
+    union all
+    select position, 6 from films where trim(:q) = '' and chart_rank between 1 and 50
+),
+
+best as (
+    select films.id, min(closeness) as closeness, films.ratings_count, films.position
+    from hits cross join films using (position)
+    group by hits.position
+    order by 2, 3 desc, 4
+    limit 50
+)
+
+select
+    films.id as film_id,
+    films.title,
+    films.year,
+    (select group_concat(value, ', ') from json_each(films.genres)) as genres,
+    films.ratings_count,
+    round(films.mean_rating, 2) as mean_rating,
+    case best.closeness
+        when 1 then 'Title'
+        when 2 then 'Part of the title'
+        when 3 then 'Cast or director'
+        when 4 then 'Tag, keyword, genre or company'
+        when 5 then 'Plot, or several details'
+    end as matched
+from best cross join films using (id)
+order by best.closeness, best.ratings_count desc, best.position
