@@ -1,7 +1,7 @@
 """Titles as people say them, and the one spelling by which everything is searched.
 
 The browser has a port of `search_words`; `tests/fixtures/search_keys.json` holds both to the same
-answers.
+answers. This file is also copied into Datasette's plugins, so it imports nothing of Nightreel.
 """
 
 import re
@@ -15,9 +15,10 @@ _PLAIN = str.maketrans(
 )
 _ENGLISH_ARTICLE = re.compile(r"^(?:the|an?)\s+|,\s*(?:the|an?)$")
 
-_ARTICLES = "The|An?|L'|L[aeo]|L[aeo]s|Une?|Un[ao]|Il?|Gli|El|De[nrt]?|Die|Das|Eine?|En|Ett|Het|Os?"
+_ARTICLES = "The|An?|L'|L[aeo]s?|Un[aeo]?|Il?|Gli|El|De[nrt]?|Die|Das?|Eine?|En|Ett|Het|Os?"
 _MOVED_ARTICLE = re.compile(rf"([^:]+|.+), ({_ARTICLES})(:.*)?")
-_LAST_BRACKET = re.compile(r"(.+?) ?\(((?:[^()]|\([^()]*\))*)\)")
+# Without a space before it a bracket is part of a word, as in "Frontière(s)", unless it is a year.
+_LAST_BRACKET = re.compile(r"(.+?)(?: |(?=\(\d{4}))\(((?:[^()]|\([^()]*\))*)\)")
 _YEARS = re.compile(r"(18[789]\d|19\d\d|20\d\d)(?: ?[-–] ?\d{0,4})?")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\b\.? ?", re.IGNORECASE)
 

@@ -1,0 +1,109 @@
+"""Read the films of a source: its catalogue, their links and their tags."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from generator.data.cells import imdb_id_in, tmdb_id_in, with_details
+from generator.data.files import DataFile
+from generator.data.film import Film
+from generator.data.forms import CATALOGUE, LINKS, ML_100K_GENRES, TAGS, U_ITEM
+from generator.data.notes import Notes
+from generator.data.reader import read_table
+from generator.data.text import quoted
+from generator.data.titles import parse_title, search_key
+
+Films = dict[str, Film]  # by id
+
+
+def film_of(film_id: str, cells: Mapping[str, str]) -> Film:
+    title, year, other_titles = parse_title(cells.get("title") or untitled(film_id))
+    return with_details(Film(film_id, title, year, other_titles), cells)
+
+
+def untitled(film_id: str) -> str:
+    return f"Film {film_id}"
+
+
+def title_as_id(title: str, year: int | None) -> str:
+    """Where films have no ids, a column of years is what tells a remake from its original."""
+    return f"{title} ({year})" if year and not parse_title(title).year else title
+
+
+def read_catalogue(file: DataFile, notes: Notes) -> Films:
+    flagged = file.name == "u.item"
+    table = read_table(file, U_ITEM if flagged else CATALOGUE, notes)
+    has_ids = "film" in table.columns
+    table.require_names("film" if has_ids else "title")
+    table.limit_names("title")
+
+    films: Films = {}
+    for row, cells in enumerate(table.rows()):
+        if flagged:
+            cells["genres"] = "|".join(genre for genre in ML_100K_GENRES if cells[genre] == "1")
+        film = film_of(cells.get("film", ""), cells)
+        if not has_ids:
+            film = replace(film, id=title_as_id(cells["title"], film.year))
+        if (earlier := films.setdefault(film.id, film)) is film:
+            continue
+        if (earlier.title, earlier.year) != (film.title, film.year):
+            fault = f"is also the id of {quoted(earlier.title)}. Give each film an id of its own."
+            raise table.error(np.arange(len(table)) == row, "film", fault)
+        # The fuller of the two, whichever came first.
+        films[film.id] = max(earlier, film, key=lambda one: (len(repr(one)), repr(one)))
+    notes.count(len(table) - len(films), f"Repeated films in {file.name}, merged")
+    return films
+
+
+def with_links(films: Films, file: DataFile, notes: Notes) -> Films:
+    table = read_table(file, LINKS, notes)
+    linked: Films = {}
+    for film_id, imdb, tmdb in sorted(
+        zip(table["film"], table["imdb"], table["tmdb"], strict=True)
+    ):
+        if film := films.get(film_id):
+            imdb_id, tmdb_id = film.imdb_id or imdb_id_in(imdb), film.tmdb_id or tmdb_id_in(tmdb)
+            linked[film_id] = replace(film, imdb_id=imdb_id, tmdb_id=tmdb_id)
+    notes.count(len(table) - len(linked), f"Repeated or unknown films in {file.name}, skipped")
+    return films | linked
+
+
+def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
+    """Each film's tags, with how many users gave them, in whatever letter case."""
+    table = read_table(file, TAGS, notes)
+    usable = table["film"].rows(films.__contains__) & table["tag"].rows(bool)
+    notes.count((~usable).sum(), f"Rows of {file.name} with no tag or an unknown film, skipped")
+    table = table.where(usable)
+    table.limit_names("tag")
+    spelling = commonest_spellings(Counter(table["tag"]), str.casefold)
+    given = {
+        (film_id, spelling[tag], user)
+        for film_id, tag, user in zip(table["film"], table["tag"], table["user"], strict=True)
+    }
+    notes.count(len(table) - len(given), f"Repeated tags in {file.name}, merged")
+    users = Counter((film_id, tag) for film_id, tag, _ in given)
+    tags: dict[str, list[tuple[str, int]]] = {}
+    for (film_id, tag), count in sorted(users.items(), key=lambda item: (-item[1], item[0])):
+        tags.setdefault(film_id, []).append((tag, count))
+    return films | {id_: replace(films[id_], tags=tuple(own)) for id_, own in tags.items()}
+
+
+def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
+    """So that `sci-fi`, `Sci Fi` and `Sci-Fi` are one genre."""
+    films = list(films)
+    spelling = commonest_spellings(Counter(g for film in films for g in film.genres), search_key)
+    if all(genre == usual for genre, usual in spelling.items()):
+        return films
+    return [
+        replace(film, genres=tuple(dict.fromkeys(spelling[genre] for genre in film.genres)))
+        for film in films
+    ]
+
+
+def commonest_spellings(counts: Counter[str], key: Callable[[str], Hashable]) -> dict[str, str]:
+    """For each text, the commonest of the texts that share its key."""
+    usual: dict[Hashable, str] = {}
+    ranked = sorted(counts, key=lambda text: (-counts[text], text))
+    return {text: usual.setdefault(key(text), text) for text in ranked}

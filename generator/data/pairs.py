@@ -1,0 +1,44 @@
+"""The small tables that commands take: pairs to predict, and the ratings of people to serve."""
+
+from pathlib import Path
+
+from generator.data.files import DataFile
+from generator.data.forms import PAIRS, PEOPLE
+from generator.data.indexing import in_order, indices_of, merge_repeats
+from generator.data.notes import Notes
+from generator.data.reader import read_table
+from generator.data.scale import Scale
+from generator.data.values import numbers_of, rated_rows, refuse_strays, times_of
+from generator.progress import SILENT, Progress
+
+NAMELESS = "you"  # the one person of a file that has no column of users
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """Each row's user and film, in the file's order."""
+    table = read_table(DataFile(path), PAIRS, Notes())
+    table.require_names("user", "film")
+    return list(zip(table["user"], table["film"], strict=True))
+
+
+def read_people(
+    path: Path, scale: Scale, progress: Progress = SILENT
+) -> list[tuple[str, str, float]]:
+    """(user, film, rating on `scale`), by user and then film. Repeats merge as in a build."""
+    notes = Notes()
+    table = rated_rows(read_table(DataFile(path), PEOPLE, notes), notes)
+    table.require_names(*sorted(table.columns.keys() & {"user", "film"}))
+    refuse_strays(table, scale, "that the build has. Convert the ratings to that scale.")
+    user_ids = in_order(table["user"].values[1:]) or [NAMELESS]
+    film_ids = in_order(table["film"].values[1:])
+    users, films, ratings, _ = merge_repeats(
+        indices_of(table["user"], user_ids),
+        indices_of(table["film"], film_ids),
+        numbers_of(table)[table["rating"].codes],
+        times_of(table, None, notes),
+    )
+    notes.count(len(table) - len(users), "Repeated ratings of a film by one user, merged")
+    for note in notes:
+        progress.say(note)
+    rows = zip(users.tolist(), films.tolist(), ratings.tolist(), strict=True)
+    return [(user_ids[user], film_ids[film], rating) for user, film, rating in rows]

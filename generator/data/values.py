@@ -1,0 +1,86 @@
+"""The rating and the date of each row of a table, checked."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generator.data.dates import BLANKS, UNREADABLE, Seconds
+from generator.data.notes import Notes
+from generator.data.options import ReadOptions
+from generator.data.ratings import NO_DATE
+from generator.data.scale import Scale
+from generator.data.scale_inference import infer_scale
+from generator.data.table import Table
+
+_NUMBER = re.compile(r"[-+]?(\d{1,15}[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", re.ASCII | re.IGNORECASE)
+
+
+def rated_rows(table: Table, notes: Notes) -> Table:
+    """The rows that have a rating. A club's sheet also lists what a member has yet to see."""
+    unrated = table["rating"].rows(lambda cell: cell.lower() in BLANKS)
+    notes.count(unrated.sum(), f"Rows of {table.name} with no rating, skipped")
+    table = table.where(~unrated)
+    table.refuse("rating", lambda cell: cell and not _NUMBER.fullmatch(cell), "is not a number.")
+    return table
+
+
+def numbers_of(table: Table) -> NDArray[np.float64]:
+    """The number that each distinct rating cell stands for."""
+    return np.array([_number(cell or "nan") for cell in table["rating"].values])
+
+
+def choose_scale(table: Table, options: ReadOptions, notes: Notes) -> Scale:
+    """The setting's scale, else the previous build's, else the likeliest. A stray stops it."""
+    if options.scale:
+        scale, whose = options.scale, "that `scale` sets"
+    elif options.previous_scale:
+        scale, whose = options.previous_scale, "of the previous build"
+    else:
+        scale = infer_scale(numbers_of(table)[1:], np.bincount(table["rating"].codes)[1:])
+        whose = "that most of the ratings suggest"
+        notes.append(f"Rating scale, inferred: {scale.low:g} to {scale.high:g}")
+    fix = "Mend it or, if the scale is wrong, set `scale = [low, high]` in nightreel.toml."
+    refuse_strays(table, scale, f"{whose}. {fix}")
+    return scale
+
+
+def refuse_strays(table: Table, scale: Scale, whose: str) -> None:
+    table.refuse(
+        "rating",
+        lambda cell: cell and not scale.low <= _number(cell) <= scale.high,
+        f"is outside the scale of {scale.low:g} to {scale.high:g} {whose}",
+    )
+
+
+def times_of(table: Table, day_first: bool | None, notes: Notes) -> Seconds:
+    if not table.dates:
+        return np.full(len(table), NO_DATE, np.int64)
+    if day_first is None:
+        day_first = _settle_order(table)
+    times = _read(table, day_first)
+    if (unreadable := times == UNREADABLE).any():
+        raise table.error(unreadable, "date", "cannot be read. Write it as 2024-01-31.")
+    notes.count(np.count_nonzero(times == NO_DATE), "Ratings with no date, kept")
+    return times
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _read(table: Table, day_first: bool) -> Seconds:
+    chunks = [chunk.day_first if day_first else chunk.month_first for chunk in table.dates]
+    return np.concatenate(chunks)[table.records]
+
+
+def _settle_order(table: Table) -> bool:
+    """Whether the day comes first, going by the dates that can be read only one way."""
+    if all(np.array_equal(*chunk) for chunk in table.dates):
+        return True
+    by_day, by_month = _read(table, True), _read(table, False)
+    day_faults, month_faults = (by_day == UNREADABLE).sum(), (by_month == UNREADABLE).sum()
+    if day_faults == month_faults == 0 and (differ := by_day != by_month).any():
+        fix = "Set `day_first` to true or false in nightreel.toml, or write dates as 2024-01-31."
+        raise table.error(differ, "date", f"may have its day first or its month. {fix}")
+    return bool(day_faults <= month_faults)
