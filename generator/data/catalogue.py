@@ -1,12 +1,13 @@
 """Read the films of a source: its catalogue, their links and their tags."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from generator.data.cells import imdb_id_in, tmdb_id_in, with_details
+from generator.data.cells import details_in, with_details
 from generator.data.files import DataFile
 from generator.data.film import Film
 from generator.data.forms import CATALOGUE, LINKS, ML_100K_GENRES, TAGS, U_ITEM
@@ -17,14 +18,23 @@ from generator.data.titles import parse_title, search_key
 
 Films = dict[str, Film]  # by id
 
+_CODE = re.compile(r"\S*\d\S*")
+
 
 def film_of(film_id: str, cells: Mapping[str, str]) -> Film:
     title, year, other_titles = parse_title(cells.get("title") or untitled(film_id))
-    return with_details(Film(film_id, title, year, other_titles), cells)
+    details = details_in({"imdb": film_id, **cells} if film_id.startswith("tt") else cells)
+    if year:
+        details["year"] = year
+    return Film(film_id, title, other_titles=other_titles, **details)
+
+
+def is_code(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None
 
 
 def untitled(film_id: str) -> str:
-    return f"Film {film_id}"
+    return f"Film {film_id}" if is_code(film_id) else film_id
 
 
 def title_as_id(title: str, year: int | None) -> str:
@@ -53,28 +63,23 @@ def read_catalogue(file: DataFile, notes: Notes) -> Films:
             raise table.error(np.arange(len(table)) == row, "film", fault)
         # The fuller of the two, whichever came first.
         films[film.id] = max(earlier, film, key=lambda one: (len(repr(one)), repr(one)))
-    notes.count(len(table) - len(films), f"Repeated films in {file.name}, merged")
+    notes.tally(len(table) - len(films), f"Repeated films in {file.name}, merged")
     return films
 
 
 def with_links(films: Films, file: DataFile, notes: Notes) -> Films:
     table = read_table(file, LINKS, notes)
-    linked: Films = {}
-    for film_id, imdb, tmdb in sorted(
-        zip(table["film"], table["imdb"], table["tmdb"], strict=True)
-    ):
-        if film := films.get(film_id):
-            imdb_id, tmdb_id = film.imdb_id or imdb_id_in(imdb), film.tmdb_id or tmdb_id_in(tmdb)
-            linked[film_id] = replace(film, imdb_id=imdb_id, tmdb_id=tmdb_id)
-    notes.count(len(table) - len(linked), f"Repeated or unknown films in {file.name}, skipped")
-    return films | linked
+    known = table.where(table["film"].rows(films.__contains__))
+    links = known.fullest_rows("film")
+    notes.tally(len(table) - len(links), f"Repeated or unknown films in {file.name}, skipped")
+    return films | {id_: with_details(films[id_], cells) for id_, cells in links.items()}
 
 
 def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
     """Each film's tags, with how many users gave them, in whatever letter case."""
     table = read_table(file, TAGS, notes)
     usable = table["film"].rows(films.__contains__) & table["tag"].rows(bool)
-    notes.count((~usable).sum(), f"Rows of {file.name} with no tag or an unknown film, skipped")
+    notes.tally((~usable).sum(), f"Rows of {file.name} with no tag or an unknown film, skipped")
     table = table.where(usable)
     table.limit_names("tag")
     spelling = commonest_spellings(Counter(table["tag"]), str.casefold)
@@ -82,7 +87,7 @@ def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
         (film_id, spelling[tag], user)
         for film_id, tag, user in zip(table["film"], table["tag"], table["user"], strict=True)
     }
-    notes.count(len(table) - len(given), f"Repeated tags in {file.name}, merged")
+    notes.tally(len(table) - len(given), f"Repeated tags in {file.name}, merged")
     users = Counter((film_id, tag) for film_id, tag, _ in given)
     tags: dict[str, list[tuple[str, int]]] = {}
     for (film_id, tag), count in sorted(users.items(), key=lambda item: (-item[1], item[0])):

@@ -2,9 +2,11 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 from generator.data.film import Film
 
@@ -15,30 +17,21 @@ _STRING = r"""'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*\""""
 _STRINGS = re.compile(_STRING)
 _FIELD = re.compile(rf"""['"](job|name)['"]: ?({_STRING})""")
 _COMMA = re.compile(r",(?! ?(?:Jr|Sr|Inc|Ltd|LLC|I{2,3})\b)")
+_IMDB_ID = re.compile(r"(?:tt|.*/tt)?0*([1-9][0-9]{0,9})(?:[.,]0+|/.*)?", re.IGNORECASE)
+_TMDB_ID = re.compile(r"([1-9][0-9]{0,9})(?:[.,]0+)?")
 _HOURS = re.compile(r"(\d{1,2}) ?(?:h[a-z]*|:) ?(\d{0,2})")
 
 
+def details_in(cells: Mapping[str, str]) -> dict[str, Any]:
+    """The fields of a Film that a row's cells, by role, can give."""
+    readings = ((_READERS[role], cell) for role, cell in cells.items() if cell and role in _READERS)
+    return {field: value for (field, read), cell in readings if (value := read(cell))}
+
+
 def with_details(film: Film, cells: Mapping[str, str]) -> Film:
-    """The film with whatever it lacks and a row's cells, by role, can give."""
-
-    def cell(role: str) -> str:
-        return cells.get(role, "")
-
-    return replace(
-        film,
-        year=film.year or year_in(cell("year")),
-        genres=film.genres or genres_in(cell("genres")),
-        imdb_id=film.imdb_id or imdb_id_in(cell("imdb")),
-        tmdb_id=film.tmdb_id or tmdb_id_in(cell("tmdb")),
-        minutes=film.minutes or _minutes_in(cell("minutes")),
-        plot=film.plot or _prose(cell("plot")),
-        tagline=film.tagline or _prose(cell("tagline")),
-        series=film.series or _series_in(cell("series")),
-        cast=film.cast or _names_in(cell("cast"))[:MAX_CAST],
-        directors=film.directors or _names_in(cell("directors")) or _directors_in(cell("crew")),
-        keywords=film.keywords or _names_in(cell("keywords")),
-        companies=film.companies or _names_in(cell("companies")),
-    )
+    """The film with whatever it lacked and the cells can give."""
+    details = details_in(cells)
+    return replace(film, **{name: details[name] for name in details if not getattr(film, name)})
 
 
 def year_in(cell: str) -> int | None:
@@ -46,19 +39,20 @@ def year_in(cell: str) -> int | None:
     return int(year[1]) if year else None
 
 
-def genres_in(cell: str) -> tuple[str, ...]:
+@lru_cache(maxsize=4096)
+def _genres_in(cell: str) -> tuple[str, ...]:
     names = (name for name in _names_in(cell) if name.lower() not in _NOT_GENRES)
     return _distinct(part for name in names for part in name.split("/"))
 
 
 def imdb_id_in(cell: str) -> str | None:
     """A spreadsheet drops the leading zeros, which IMDb's addresses need."""
-    digits = re.fullmatch(r"(?:tt|.*/tt)?0*([1-9][0-9]{0,9})(?:\.0|/.*)?", cell, re.IGNORECASE)
+    digits = _IMDB_ID.fullmatch(cell)
     return f"tt{digits[1]:0>7}" if digits else None
 
 
-def tmdb_id_in(cell: str) -> str | None:
-    digits = re.fullmatch(r"([1-9][0-9]{0,9})(?:\.0)?", cell)
+def _tmdb_id_in(cell: str) -> str | None:
+    digits = _TMDB_ID.fullmatch(cell)
     return digits[1] if digits else None
 
 
@@ -80,8 +74,6 @@ def _series_in(cell: str) -> str:
 
 def _names_in(cell: str) -> tuple[str, ...]:
     """A list as people type it, or as Python or JSON prints it, of names or of records."""
-    if not cell:
-        return ()
     if re.match(r"\[?\{", cell):
         return _distinct(value for key, value in _fields(cell) if key == "name")
     if re.match(r"""\[['"\]]""", cell):
@@ -112,3 +104,21 @@ def _unquoted(literal: str) -> str:
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (" ".join(name.split()) for name in names))))
+
+
+# For each role, the field of Film that it fills and how.
+_READERS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "year": ("year", year_in),
+    "genres": ("genres", _genres_in),
+    "imdb": ("imdb_id", imdb_id_in),
+    "tmdb": ("tmdb_id", _tmdb_id_in),
+    "minutes": ("minutes", _minutes_in),
+    "plot": ("plot", _prose),
+    "tagline": ("tagline", _prose),
+    "series": ("series", _series_in),
+    "cast": ("cast", lambda cell: _names_in(cell)[:MAX_CAST]),
+    "directors": ("directors", _names_in),
+    "crew": ("directors", _directors_in),
+    "keywords": ("keywords", _names_in),
+    "companies": ("companies", _names_in),
+}

@@ -29,7 +29,7 @@ class Readings(NamedTuple):
 
 def readings_of(cells: "pd.Series[str] | pd.Series[float]") -> Readings:
     if cells.dtype.kind in "if":
-        seconds = _from_numbers(cells.to_numpy(np.float64))
+        seconds = _from_numbers(np.asarray(cells, np.float64))
         return Readings(seconds, seconds)
     codes, distinct = pd.factorize(cells.astype(str))
     texts = pd.Series(distinct).str.strip()

@@ -1,6 +1,8 @@
 """Fetch a release from GroupLens once, check it against its hash, and keep it."""
 
 import os
+import time
+from functools import partial
 from pathlib import Path
 
 import pooch
@@ -10,7 +12,8 @@ from generator.errors import NightreelError
 from generator.progress import Progress
 
 GROUPLENS = "https://files.grouplens.org/datasets/movielens"
-PATIENCE = 5  # seconds that the server may take to connect, or stay silent
+PATIENCE = 5.0  # seconds that the server may take to connect, or stay silent
+SLOWEST = 10_000  # bytes a second; a download that trickles has hung
 
 
 class DownloadError(NightreelError):
@@ -23,24 +26,33 @@ class DownloadError(NightreelError):
 def fetch(release: Release, progress: Progress) -> Path:
     """The release's zip. pooch moves a download into the cache only once its hash is right."""
     url = f"{(os.environ.get('NIGHTREEL_MIRROR') or GROUPLENS).rstrip('/')}/{release.archive}"
-    cache = Path(os.environ.get("NIGHTREEL_CACHE") or pooch.os_cache("nightreel"))
-    if not (cache / release.archive).exists():
-        progress.say(f"Downloading {url}")
+    cache = os.environ.get("NIGHTREEL_CACHE") or pooch.os_cache("nightreel")
     pooch.get_logger().disabled = True
-    downloader = pooch.HTTPDownloader(timeout=PATIENCE, chunk_size=2**16)
+    downloader = partial(_download, progress)
     try:
-        return Path(
-            pooch.retrieve(url, release.archive_hash, release.archive, cache, downloader=downloader)
-        )
-    except (OSError, ValueError) as error:
-        raise DownloadError(url, _cause(error)) from error
+        path = pooch.retrieve(url, release.archive_hash, release.archive, cache, None, downloader)
+    except ValueError as error:
+        raise DownloadError(url, "what came is another file, by its hash") from error
+    except OSError as error:
+        raise DownloadError(url, f"cannot write to the cache {cache} (NIGHTREEL_CACHE)") from error
+    return Path(path)
 
 
-def _cause(error: OSError | ValueError) -> str:
-    if not isinstance(error, OSError):
-        return "what came is not that file, by its hash"
-    # requests wraps the cause several times over; the innermost is the one that people can read.
-    innermost: BaseException = error
-    while innermost.__context__:
-        innermost = innermost.__context__
-    return str(innermost)
+def _download(progress: Progress, url: str, target: str, _pooch: object) -> None:
+    import httpx  # only when nothing is cached, since it is slow to import
+
+    progress.say(f"Downloading {url}")
+    try:
+        with (
+            httpx.stream("GET", url, timeout=PATIENCE, follow_redirects=True) as response,
+            Path(target).open("wb") as file,
+        ):
+            if not response.is_success:
+                raise DownloadError(url, f"the server answered {response.status_code}")
+            started = time.monotonic()
+            for block in response.iter_bytes():
+                file.write(block)
+                if time.monotonic() - started > PATIENCE + file.tell() / SLOWEST:
+                    raise DownloadError(url, "it comes too slowly")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise DownloadError(url, str(error).rstrip(".") or "no answer") from error

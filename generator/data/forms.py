@@ -16,12 +16,13 @@ ML_100K_GENRES = (
 
 _USER = "userid user memberid member username uid customerid personid person rater reviewer viewer"
 _FILM_ID = "movieid filmid itemid iid mid"
-_TITLE = "title movietitle filmtitle moviename filmname primarytitle film movie item"
+_TITLE = "title movietitle filmtitle moviename filmname primarytitle"
+_FILM = "film movie item"  # an id or a title
 _IMDB = "imdbid imdb const tconst"
 _TMDB = "tmdbid tmdb"
 _YEAR = "year releaseyear released releasedate"
 _GENRES = "genres genre"
-_RATED_FILM = f"{_FILM_ID} film movie item {_IMDB} {_TMDB} {_TITLE}"
+_RATED_FILM = f"{_FILM_ID} {_FILM} {_TITLE} {_IMDB} {_TMDB}"
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,11 @@ RATINGS = Form(
         "rating": "rating ratings stars score userrating yourrating starrating mark grade vote",
         "date": "timestamp ratingtimestamp date datetime ratedat daterated ratingdate ratedon time "
         "createdat updatedat watcheddate datewatched watchedat watchedon watched",
-        "title": _TITLE,
+        "title": f"{_TITLE} {_FILM}",
         "year": _YEAR,
         "genres": _GENRES,
+        "imdb": _IMDB,
+        "tmdb": _TMDB,
     },
     required=("user", "film", "rating"),
     example="userId,movieId,rating,timestamp",
@@ -82,8 +85,8 @@ PEOPLE = replace(RATINGS, required=("film", "rating"), example="userId,movieId,r
 PAIRS = Form({"user": _USER, "film": _RATED_FILM}, ("user", "film"), "userId,movieId")
 CATALOGUE = Form(
     {
-        "title": f"{_TITLE} name",
-        "film": f"{_FILM_ID} id film movie item",
+        "title": f"{_TITLE} name {_FILM}",
+        "film": f"{_FILM_ID} id {_FILM}",
         "year": _YEAR,
         "genres": _GENRES,
         "imdb": _IMDB,

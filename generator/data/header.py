@@ -43,9 +43,9 @@ def find_header(file: DataFile, form: Form) -> Header:
             return Header(encoding, separator, number, names, positions)
         candidates.append((number, names, found))
 
-    if form.headerless and (separator := _movielens_separator(file, filled[0][1])):
+    if form.headerless and (known := _movielens_separator(file, filled[0][1])):
         positions = {role: position for position, role in enumerate(form.headerless)}
-        return Header(encoding, separator, 0, list(form.headerless), positions)
+        return Header(encoding, known, 0, list(form.headerless), positions)
     number, names, found = max(candidates, key=lambda line: (len(line[2]), len(line[1]) > 1))
     raise error_at(file, number, _what_is_missing(form, names, found))
 

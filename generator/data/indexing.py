@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from generator.arrays import Indices
+from generator.arrays import Floats, Indices
 from generator.data.dates import Seconds
 from generator.data.table import Column
 
@@ -26,8 +25,8 @@ def indices_of(column: Column, ids: Sequence[str]) -> Indices:
 
 
 def merge_repeats(
-    users: Indices, films: Indices, values: NDArray[np.float64], times: Seconds
-) -> tuple[Indices, Indices, NDArray[np.float64], Seconds]:
+    users: Indices, films: Indices, values: Floats, times: Seconds
+) -> tuple[Indices, Indices, Floats, Seconds]:
     """One entry a pair, by user and then film: its latest value, or the mean of those that tie."""
     order = np.argsort(users.astype(np.int64) << 32 | films, kind="stable")
     users, films, values, times = users[order], films[order], values[order], times[order]

@@ -80,7 +80,7 @@ def _read_ratings(
     )
     del table, rated  # at 32 million ratings, a gigabyte
     users, film_indices, stars, times = merge_repeats(*rows)
-    notes.count(len(rows[0]) - len(users), "Repeated ratings of a film by one user, merged")
+    notes.tally(len(rows[0]) - len(users), "Repeated ratings of a film by one user, merged")
     ratings = Ratings(
         users, film_indices, stars.astype(np.float32), times, keys_of(user_ids), keys_of(film_ids)
     )

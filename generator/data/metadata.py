@@ -75,12 +75,10 @@ def _needed_rows(
 ) -> dict[str, dict[str, str]]:
     """By TMDB's id. A stray line break splits a few rows, leaving a date where the id should be."""
     table = read_table(file, form, notes, lambda cell: cell in needed or not cell.isdecimal())
-    whole = [cells for cells in table.rows() if cells["film"] in needed]
-    # Of repeats the fullest stays, whichever came first.
-    whole.sort(key=lambda cells: (sum(map(len, cells.values())), tuple(cells.values())))
-    rows = {cells["film"]: cells for cells in whole}
-    notes.count(len(table) - len(whole), f"Split rows in {file.name}, skipped")
-    notes.count(len(whole) - len(rows), f"Repeated ids in {file.name}, skipped")
+    whole = table.where(table["film"].rows(str.isdecimal))
+    rows = whole.fullest_rows("film")
+    notes.tally(len(table) - len(whole), f"Split rows in {file.name}, skipped")
+    notes.tally(len(whole) - len(rows), f"Repeated ids in {file.name}, skipped")
     return rows
 
 

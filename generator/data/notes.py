@@ -4,7 +4,7 @@ from typing import SupportsInt
 
 
 class Notes(list[str]):
-    def count(self, number: SupportsInt, what: str) -> None:
+    def tally(self, number: SupportsInt, what: str) -> None:
         """Note how many rows were merged or left out, unless none were."""
         if int(number):
             self.append(f"{what}: {int(number):,}")

@@ -37,7 +37,7 @@ def read_people(
         numbers_of(table)[table["rating"].codes],
         times_of(table, None, notes),
     )
-    notes.count(len(table) - len(users), "Repeated ratings of a film by one user, merged")
+    notes.tally(len(table) - len(users), "Repeated ratings of a film by one user, merged")
     for note in notes:
         progress.say(note)
     rows = zip(users.tolist(), films.tolist(), ratings.tolist(), strict=True)

@@ -1,20 +1,21 @@
 """Which film each rating is of, whether the table gives an id or just a title."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
+import pandas as pd
 
-from generator.data.catalogue import Films, film_of, title_as_id
+from generator.arrays import Indices
+from generator.data.catalogue import Films, film_of, is_code, title_as_id
 from generator.data.cells import year_in
 from generator.data.forms import header_key
 from generator.data.notes import Notes
 from generator.data.table import Column, Table
 from generator.data.text import quoted
+from generator.data.title_matching import match_titles
 from generator.data.titles import parse_title
 
-_CODE = re.compile(r"\S*\d\S*")
-_DETAILS = ("title", "year", "genres")
+_DETAILS = ("title", "year", "genres", "imdb", "tmdb")
 
 
 def identify(table: Table, catalogue: Films, notes: Notes) -> tuple[Column, Films]:
@@ -22,20 +23,20 @@ def identify(table: Table, catalogue: Films, notes: Notes) -> tuple[Column, Film
     table.limit_names("title")
     by_id = _has_ids(table, catalogue)
     ids = table["film"] if by_id else _ids_from_titles(table, catalogue, notes)
-    added = _describe(table, ids, set(ids.values[1:]) - catalogue.keys(), by_id)
-    if catalogue and len(added) == len(ids.values) - 1 and by_id and "title" not in table.columns:
-        raise table.error(
-            ids.rows(bool),
-            "film",
-            f"is not in the catalogue, whose ids are like {quoted(next(iter(catalogue)))}, nor is "
-            "any other rated film. Use the same ids in both files.",
-        )
+    lacking = _details(table, ids, set(ids.values[1:]) - catalogue.keys())
+    nameless = sum(by_id and "title" not in cells for cells in lacking.values())
+    if catalogue and nameless == len(ids.values) - 1:
+        example = quoted(next(iter(catalogue)))
+        fault = f"is not in the catalogue, nor is any other. Its ids are like {example}: use those."
+        raise table.error(ids.rows(bool), "film", fault)
     if catalogue:
-        notes.count(len(added), "Rated films that the catalogue lacks, kept")
-    elif by_id:
-        untitled = added.keys() - set(ids.where(table["title"].codes > 0).values)
-        notes.count(len(untitled), "Rated films with no title, shown by their id")
-    return ids, catalogue | added
+        notes.tally(len(lacking), "Rated films that the catalogue lacks, kept")
+    else:
+        notes.tally(nameless, "Rated films with no title, shown by their id")
+    return ids, catalogue | {
+        film_id: film_of(film_id, cells if by_id else cells | {"title": film_id})
+        for film_id, cells in lacking.items()
+    }
 
 
 def _has_ids(table: Table, catalogue: Films) -> bool:
@@ -45,79 +46,40 @@ def _has_ids(table: Table, catalogue: Films) -> bool:
     if header.endswith(("title", "name")):
         return False
     # Under a header such as "film", only the cells can tell. "300" is also a title.
-    like_ids = sum(bool(_CODE.fullmatch(cell)) for cell in cells)
     known = sum(
-        cell in catalogue and parse_title(cell)[0] != catalogue[cell].title for cell in cells
+        parse_title(cell).title != catalogue[cell].title for cell in catalogue.keys() & cells
     )
-    return 2 * max(like_ids, known) > len(cells)
+    return 2 * max(known, sum(map(is_code, cells))) > len(cells)
 
 
 def _ids_from_titles(table: Table, catalogue: Films, notes: Notes) -> Column:
-    """A film of the catalogue keeps its id. Any other takes the commonest spelling of its title."""
     titles, years = table["film"], table["year"]
-    pairs, rows, counts = np.unique(
-        titles.codes.astype(np.int64) * len(years.values) + years.codes,
-        return_inverse=True,
-        return_counts=True,
-    )
-    typed = [
-        title_as_id(titles.values[title], year_in(years.values[year]))
-        for title, year in zip(*np.divmod(pairs, len(years.values)), strict=True)
-    ]
+    rows, pairs = _pairs(titles, years)
+    typed = [title_as_id(title, year_in(year)) for title, year, _ in pairs]
     uses: Counter[str] = Counter()
-    for text, count in zip(typed, counts.tolist(), strict=True):
+    for text, (_, _, count) in zip(typed, pairs, strict=True):
         uses[text] += count
-    film_ids = _resolve(uses, catalogue)
-    notes.count(len(uses) - len(set(film_ids.values())), "Other spellings of a title, merged")
+    film_ids = match_titles(uses, catalogue, notes)
     codes = {film_id: code for code, film_id in enumerate(["", *set(film_ids.values())])}
     return Column(list(codes), np.array([codes[film_ids[text]] for text in typed], np.int32)[rows])
 
 
-def _resolve(uses: Counter[str], catalogue: Films) -> dict[str, str]:
-    """Articles and punctuation count here: Heat is not The Heat, nor Mother Mother!."""
-    named: dict[str, list[tuple[int | None, str]]] = defaultdict(list)
-    also_named: dict[str, list[tuple[int | None, str]]] = defaultdict(list)
-    for film in catalogue.values():
-        named[_folded(film.title)].append((film.year, film.id))
-        for other in film.other_titles:
-            also_named[_folded(other)].append((film.year, film.id))
-
-    film_ids = {}
-    parsed = {text: parse_title(text) for text in uses}
-    # Titles with a year go first, so that one without can join the only film of its name.
-    for text in sorted(uses, key=lambda text: (not parsed[text].year, -uses[text], text)):
-        name, year = _folded(parsed[text].title), parsed[text].year
-        namesakes = named[name] or also_named[name]
-        fitting = [film_id for its_year, film_id in namesakes if its_year == year] or [
-            film_id for its_year, film_id in namesakes if None in (year, its_year)
-        ]
-        own = [film_id for film_id in fitting if film_id not in catalogue]
-        if len(fitting) == 1 or (own and (year, own[-1]) in namesakes):
-            film_ids[text] = fitting[-1]
-        else:
-            film_ids[text] = text
-            named[name].append((year, text))
-    return film_ids
-
-
-def _folded(title: str) -> str:
-    return title.casefold().replace("’", "'")
-
-
-def _describe(table: Table, ids: Column, lacking: set[str], by_id: bool) -> Films:
-    """Films from what the ratings table itself says of them."""
-    cells: dict[str, dict[str, str]] = {film_id: {} for film_id in lacking}
+def _details(table: Table, ids: Column, wanted: set[str]) -> dict[str, dict[str, str]]:
+    """What the ratings table itself says of some films: in each column, its commonest cell."""
+    details: dict[str, dict[str, str]] = {film_id: {} for film_id in wanted}
     for role in table.columns.keys() & _DETAILS:
-        column = table[role]
-        pairs, counts = np.unique(
-            ids.codes.astype(np.int64) * len(column.values) + column.codes, return_counts=True
-        )
-        films, values = np.divmod(pairs, len(column.values))
-        said = zip(counts.tolist(), (column.values[code] for code in values), films, strict=True)
-        for _, value, film in sorted(said):  # the commonest has the last word
-            if value and ids.values[film] in lacking:
-                cells[ids.values[film]][role] = value
-    return {
-        film_id: film_of(film_id, row if by_id else row | {"title": film_id})
-        for film_id, row in cells.items()
-    }
+        pairs = _pairs(ids, table[role])[1]
+        for film_id, cell, _ in sorted(pairs, key=lambda pair: (-pair[2], pair[1])):
+            if cell and film_id in wanted:
+                details[film_id].setdefault(role, cell)
+    return details
+
+
+def _pairs(left: Column, right: Column) -> tuple[Indices, list[tuple[str, str, int]]]:
+    """The distinct pairs of cells with how often each occurs, and which of them each row has."""
+    width = len(right.values)
+    rows, pairs = pd.factorize(left.codes.astype(np.int64) * width + right.codes)
+    return rows, [
+        (left.values[pair // width], right.values[pair % width], count)
+        for pair, count in zip(pairs.tolist(), np.bincount(rows).tolist(), strict=True)
+    ]

@@ -45,8 +45,8 @@ def read_table(
     roles = headers.keys() & table.columns.keys()
     blank = np.all([table[role].codes == 0 for role in roles], axis=0)
     again = np.all([table[role].rows(headers[role].__eq__) for role in roles], axis=0)
-    notes.count(blank.sum(), f"Blank rows in {file.name}, skipped")
-    notes.count(again.sum(), f"Repeats of the header in {file.name}, skipped")
+    notes.tally(blank.sum(), f"Blank rows in {file.name}, skipped")
+    notes.tally(again.sum(), f"Repeats of the header in {file.name}, skipped")
     return table.where(~(blank | again))
 
 
@@ -96,7 +96,7 @@ def _chunks(file: DataFile, header: Header, rows: int) -> Iterator[pd.DataFrame]
             if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
                 place, _ = _look_up(file, header, int(unclosed[1]) - 1)
                 raise NightreelError(
-                    f"{place}: a quotation mark is never closed. Close it, or export the file again."
+                    f"{place}: a quotation mark is never closed. Close it, or delete it."
                 ) from error
             raise NightreelError(f"{file} cannot be read as a table: {error}") from error
 

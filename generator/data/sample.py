@@ -25,11 +25,11 @@ def read_sample() -> Table:
     chunk["date"] = rows["timestamp"]
 
     def look_up(record: int) -> tuple[str, dict[str, str]]:
-        return f"sample, row {record + 1}", {role: str(chunk[role][record]) for role in chunk}
+        return f"sample, row {record + 1}", {role: str(chunk[role][record]) for role in _HEADERS}
 
     return table_of("sample", _HEADERS, [chunk], look_up)
 
 
-def _as_text(cells: "pd.Series[float] | pd.Series[str]") -> pd.Categorical:
+def _as_text(cells: "pd.Series[float] | pd.Series[str]") -> "pd.Categorical[str]":
     codes, values = pd.factorize(cells)  # a missing cell gets -1
     return pd.Categorical.from_codes(codes + 1, pd.Index(["", *map(str, values)]))

@@ -18,10 +18,12 @@ def infer_scale(values: Floats, counts: Indices) -> Scale:
     if high is None:
         holding = (top for top in USUAL_TOPS if shares[abs(values) <= top].sum() >= BULK)
         high = next(holding, USUAL_TOPS[-1])
-    negative = values < 0
-    if shares[negative].sum() >= COMMON and counts[negative].sum() > 1:
-        return Scale(float(max(np.floor(values.min()), -high)), float(high))
-    lowest = values[~negative].min(initial=high)
+    within = values[abs(values) <= high]
+    reach = float(np.ceil(abs(within).max(initial=0)))
+    # A scale about zero reaches as far down as up. A -1 beside 1 to 5 is a mark for "unrated".
+    if counts[values < 0].sum() > 1 and within.min(initial=0) < -reach / 3:
+        return Scale(-reach, reach)
+    lowest = values[values >= 0].min(initial=high)
     if high <= 1 or high > 10 or lowest < 0.5:
         return Scale(0.0, float(high))
     halves = high <= 5 and (values[values <= high] % 1 != 0).any()

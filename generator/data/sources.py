@@ -47,7 +47,7 @@ def locate(source: str | None, progress: Progress) -> Source:
         raise NightreelError(f"There is no file, folder or named source “{source}”. {hint}")
     if not (path.is_dir() or path.is_file()):
         raise NightreelError(f"{source} is a pipe or a device. Save the ratings to a file first.")
-    # Not resolved: a link such as latest.csv may point elsewhere each night, and is still the same source.
+    # Not resolved: a link such as latest.csv is one source, wherever it points tonight.
     path = Path(os.path.abspath(path))  # noqa: PTH100
     return Source(str(path), path)
 

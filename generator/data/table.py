@@ -24,11 +24,11 @@ class Column:
     codes: Indices  # for each row, a position in `values`
 
     def __iter__(self) -> Iterator[str]:
-        return (self.values[code] for code in self.codes.tolist())
+        return map(self.values.__getitem__, self.codes.tolist())
 
     def rows(self, test: Callable[[str], object]) -> Mask:
         """The rows whose cell passes a test, which is run once for each distinct cell."""
-        return np.array([bool(test(value)) for value in self.values])[self.codes]
+        return np.fromiter(map(test, self.values), bool)[self.codes]
 
     def where(self, keep: Mask) -> "Column":
         codes = self.codes[keep]
@@ -58,6 +58,14 @@ class Table:
         """Each row's cells by role. Not for ratings, which are too many."""
         for cells in zip(*self.columns.values(), strict=True):
             yield dict(zip(self.columns, cells, strict=True))
+
+    def fullest_rows(self, key: str) -> dict[str, dict[str, str]]:
+        """One row for each cell of a column. Of repeats the fullest stays, whichever came first."""
+        rows: dict[str, dict[str, str]] = {}
+        for cells in self.rows():
+            if (earlier := rows.setdefault(cells[key], cells)) is not cells:
+                rows[cells[key]] = max(earlier, cells, key=lambda row: (len(str(row)), str(row)))
+        return rows
 
     def where(self, keep: Mask) -> Self:
         if keep.all():

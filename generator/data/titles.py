@@ -17,8 +17,13 @@ _ENGLISH_ARTICLE = re.compile(r"^(?:the|an?)\s+|,\s*(?:the|an?)$")
 
 _ARTICLES = "The|An?|L'|L[aeo]s?|Un[aeo]?|Il?|Gli|El|De[nrt]?|Die|Das?|Eine?|En|Ett|Het|Os?"
 _MOVED_ARTICLE = re.compile(rf"([^:]+|.+), ({_ARTICLES})(:.*)?")
-# Without a space before it a bracket is part of a word, as in "Frontière(s)", unless it is a year.
-_LAST_BRACKET = re.compile(r"(.+?)(?: |(?=\(\d{4}))\(((?:[^()]|\([^()]*\))*)\)")
+# A bracket is part of the title in "Frontière(s)", in "Birdman or (The Unexpected Virtue of
+# Ignorance)" and in "Bon Voyage, Charlie Brown (and Don't Come Back!)".
+_LAST_BRACKET = re.compile(
+    r"(.+?)(?:(?<!\bor) | ?(?=\(\d{4}))\((?!and |or |ou |et )((?:[^()]|\([^()]*\))*)\)",
+    re.IGNORECASE,
+)
+_MOST_BRACKETS = 10
 _YEARS = re.compile(r"(18[789]\d|19\d\d|20\d\d)(?: ?[-–] ?\d{0,4})?")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\b\.? ?", re.IGNORECASE)
 
@@ -49,7 +54,9 @@ def parse_title(text: str) -> Title:
     """Take apart a catalogue's "Boot, Das (Boat, The) (1981)": Das Boot, 1981, also The Boat."""
     title, year = " ".join(unicodedata.normalize("NFC", text).split()), None
     others: list[str] = []
-    while title.endswith(")") and (bracket := _LAST_BRACKET.fullmatch(title)):
+    for _ in range(_MOST_BRACKETS):
+        if not (bracket := title.endswith(")") and _LAST_BRACKET.fullmatch(title)):
+            break
         title, inside = bracket[1], bracket[2].strip()
         if years := _YEARS.fullmatch(inside):
             year = year or int(years[1])
@@ -63,8 +70,8 @@ def parse_title(text: str) -> Title:
 
 def _article_first(title: str) -> str:
     moved = _MOVED_ARTICLE.fullmatch(title)
-    if not moved:
-        return title
+    if not moved or (moved[2] in ("Die", "I", "O") and "," in moved[1]):  # "Die, Mommie, Die"
+        return re.sub(r"^L' ", "L'", title)
     name, article, subtitle = moved.groups("")
     space = "" if article.endswith("'") else " "
     return article + space + name + subtitle

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[-+]?(\d{1,15}[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", re.ASCII 
 def rated_rows(table: Table, notes: Notes) -> Table:
     """The rows that have a rating. A club's sheet also lists what a member has yet to see."""
     unrated = table["rating"].rows(lambda cell: cell.lower() in BLANKS)
-    notes.count(unrated.sum(), f"Rows of {table.name} with no rating, skipped")
+    notes.tally(unrated.sum(), f"Rows of {table.name} with no rating, skipped")
     table = table.where(~unrated)
     table.refuse("rating", lambda cell: cell and not _NUMBER.fullmatch(cell), "is not a number.")
     return table
@@ -61,7 +61,7 @@ def times_of(table: Table, day_first: bool | None, notes: Notes) -> Seconds:
     times = _read(table, day_first)
     if (unreadable := times == UNREADABLE).any():
         raise table.error(unreadable, "date", "cannot be read. Write it as 2024-01-31.")
-    notes.count(np.count_nonzero(times == NO_DATE), "Ratings with no date, kept")
+    notes.tally(np.count_nonzero(times == NO_DATE), "Ratings with no date, kept")
     return times
 
 
