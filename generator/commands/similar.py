@@ -23,10 +23,13 @@ TABLE_COLUMNS = ("rank", "title", "year", "score", "reason")
 def similar(title: tuple[str, ...], count: int, form: Form, out: Path) -> None:
     """List the films most like TITLE, which may also be a film's id.
 
+    A title wins over an id that is spelt the same; "id 300" is always an id.
+
     \b
     Examples:
       nightreel similar the matrix
       nightreel similar "Hamlet (1996)" --count 5 --json
+      nightreel similar id 300
     """
     with closing(open_build(out)) as db:
         film = _choose_film(db, " ".join(title))
@@ -38,7 +41,8 @@ def _choose_film(db: sqlite3.Connection, typed: str) -> sqlite3.Row:
     """The likeliest film. If `typed` fits others too, say so, and how to ask for them."""
     film, *others = find_films(db, typed)
     if others:
-        note(f"Taking {typed!r} to mean {describe(film)}. For another, give its id:")
+        note(f"Taking {typed!r} to mean {describe(film)}. It also fits:")
         for other in others:
             note(f"  {describe(other)}")
+        note(f"Ask for one by its id: nightreel similar id {others[0]['film_id']}")
     return film

@@ -13,6 +13,7 @@ FEWEST_VOTES = 2.0
 TIERS = ("Worst", "Average", "Good", "Best")
 # At full weight, the votes would make one tier of the famous films, good and bad alike.
 TIER_VOTES_WEIGHT = 0.5
+TIER_RESTARTS = 10
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,11 @@ def tiers_of(weighted: Floats, votes: Indices) -> list[str | None]:
     tiers = np.full(len(votes), None)
     rated = np.isfinite(weighted)
     points = np.column_stack([weighted[rated], np.log(votes[rated])])
-    distinct, places = np.unique(points, axis=0, return_inverse=True)
-    if len(distinct) >= len(TIERS):
+    if len(np.unique(points, axis=0)) >= len(TIERS):
         spread = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
-        distinct *= [1, TIER_VOTES_WEIGHT] / spread
-        # Starts spread evenly over the ratings give the same tiers every night, with no seed.
-        starts = ((np.arange(len(TIERS)) + 0.5) / len(TIERS) * len(distinct)).astype(int)
-        centres, _ = kmeans(distinct[places], distinct[starts])
-        clusters, _ = vq(distinct[places], centres[np.argsort(centres[:, 0])])
+        points *= [1, TIER_VOTES_WEIGHT] / spread
+        # SciPy's K-means spares the nightly build the second that scikit-learn takes to import.
+        centres, _ = kmeans(points, len(TIERS), iter=TIER_RESTARTS, rng=0)
+        clusters, _ = vq(points, centres[np.argsort(centres[:, 0])])
         tiers[rated] = np.array(TIERS, object)[clusters]
     return list(tiers)

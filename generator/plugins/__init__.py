@@ -4,4 +4,4 @@ A copy must run where Nightreel is not installed. So a plugin imports only the s
 Datasette, and modules of ours that do the same, whose source is written into the copy.
 """
 
-PLUGINS = ("access", "film_links", "spreadsheets", "typed_text")
+PLUGINS = ("access", "display", "spreadsheets", "typed_text")

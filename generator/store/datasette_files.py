@@ -18,6 +18,7 @@ from generator.store.read import open_database, read_record
 SETTINGS = {
     "allow_download": False,
     "default_cache_ttl": 0,  # a cached answer would outlive its build
+    "facet_time_limit_ms": 1000,
     "num_sql_threads": 3,
     "suggest_facets": False,  # each suggestion scans the table
     "truncate_cells_html": 120,

@@ -1,4 +1,4 @@
-"""Write what the database knows of each film. The five-rater rule is applied here."""
+"""Write what the database knows of each film."""
 
 import json
 import sqlite3
@@ -11,6 +11,7 @@ import numpy as np
 from generator.addresses import film_page, genre_pages
 from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
+from generator.data.scale import Scale
 from generator.lists.charts import Chart, tiers_of
 from generator.privacy import without_withheld_tags
 from generator.store.insert import Texts, insert_columns, insert_rows
@@ -36,16 +37,18 @@ def write_films(db: sqlite3.Connection, films: Sequence[Film], chart: Chart, sho
 
 
 def write_histograms(
-    db: sqlite3.Connection, film_ids: Texts, films: Indices, ratings: Floats, shown: Mask
+    db: sqlite3.Connection, film_ids: Texts, films: Indices, ratings: Floats, scale: Scale
 ) -> None:
     """Count each film's ratings by value or, on a finer scale, in bins named by their top."""
     values = np.unique(ratings)
     if len(values) > HISTOGRAM_BINS:
-        values = np.linspace(values[0], values[-1], HISTOGRAM_BINS + 1)[1:]
+        # From zero where that is near, so that 1 to 100 has bins of 10 and not of 9.9.
+        low = 0 if 0 < scale.low <= scale.high / HISTOGRAM_BINS else scale.low
+        values = np.linspace(low, scale.high, HISTOGRAM_BINS + 1)[1:]
     cells = films * len(values) + np.searchsorted(values, ratings)
-    counts = np.bincount(cells, minlength=len(shown) * len(values)).reshape(len(shown), -1)
-    rows, bins = np.nonzero(counts * shown[:, None])
-    insert_columns(db, "film_ratings", film_ids[rows], values.round(4)[bins], counts[rows, bins])
+    counts = np.bincount(cells)
+    rows, bins = np.divmod(np.flatnonzero(counts), len(values))
+    insert_columns(db, "film_ratings", film_ids[rows], values.round(4)[bins], counts[counts > 0])
 
 
 def _film_rows(films: Sequence[Film], chart: Chart, shown: Mask) -> Iterator[tuple[Any, ...]]:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from generator.data.titles import parse_title, search_key
 from generator.errors import NightreelError
+from generator.plain_text import for_terminal
 from generator.store.named_queries import run_query
 
 SUGGESTIONS = 5
@@ -37,14 +38,19 @@ def find_genre(db: sqlite3.Connection, typed: str) -> str:
         raise NightreelError("No film in this build has a genre. Leave out --genre.")
     nearest = _nearest(typed, genres)
     hint = f" Nearest: {', '.join(nearest)}." if nearest else ""
-    raise NightreelError(f"There is no genre {typed!r}.{hint} All genres: {', '.join(genres)}.")
+    message = f"There is no genre {typed!r}.{hint} All genres: {', '.join(genres)}."
+    raise NightreelError(for_terminal(message))
 
 
 def find_films(db: sqlite3.Connection, typed: str) -> list[sqlite3.Row]:
-    """Each film that an id or title can mean, likeliest first. There is at least one."""
+    """Each film that a title, an id or "id 300" can mean, likeliest first; never none."""
     if not typed.strip():
         raise NightreelError("The title is empty. Give a film's title or its id.")
     if films := run_query(db, "films_named", film=typed).fetchall():
+        # Whoever types 1984 means the title, not the film that happens to have that id.
+        return sorted(films, key=lambda film: typed.isdigit() and film["title"] != typed)
+    film_id = typed.removeprefix("id ")
+    if films := [f for f in run_query(db, "films_named", film=film_id) if f["film_id"] == film_id]:
         return films
     nearest = "".join(f"\n  {describe(film)}" for film in _nearest_films(db, typed))
     hint = f"Nearest:{nearest}" if nearest else "Try a word or two of the title."
@@ -54,7 +60,7 @@ def find_films(db: sqlite3.Connection, typed: str) -> list[sqlite3.Row]:
 def describe(film: sqlite3.Row) -> str:
     """Such as "Emma (1996), id 838"."""
     year = f" ({film['year']})" if film["year"] else ""
-    return f"{film['title']}{year}, id {film['film_id']}"
+    return for_terminal(f"{film['title']}{year}, id {film['film_id']}")
 
 
 def _nearest(typed: str, names: Iterable[str]) -> list[str]:

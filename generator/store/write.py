@@ -79,7 +79,8 @@ def _write_dataset(
     shown = publishable(ratings, private)
     # Even C leaves the withheld films out: with few of them, it would give their means away.
     counted = shown[ratings.films] if private else slice(None)
-    chart = chart_of(ratings.films[counted], values[counted], ratings.n_films)
+    shown_ratings = (ratings.films[counted], values[counted])
+    chart = chart_of(*shown_ratings, ratings.n_films)
     sizes = (ratings.n_users, ratings.n_films, len(ratings))
     row = (*sizes, scale.low, scale.high, ratings.dated, chart.enough_votes, chart.overall_mean)
     insert_rows(db, "dataset", [row])
@@ -90,7 +91,7 @@ def _write_dataset(
             )
 
     write_films(db, dataset.films, chart, shown)
-    write_histograms(db, film_ids, ratings.films, values, shown)
+    write_histograms(db, film_ids, *shown_ratings, scale)
 
     counts = ratings.user_counts
     means = np.bincount(ratings.users, values, ratings.n_users) / np.maximum(counts, 1)
@@ -101,7 +102,7 @@ def _write_dataset(
 def _as_given(stars: Floats, scale: Scale) -> Floats:
     """The ratings on the owner's scale, less the error of having been stars in float32."""
     decimals = 5 - int(np.log10(scale.high - scale.low or 1))
-    return scale.from_stars(stars.astype(np.float64)).round(decimals)
+    return scale.from_stars(stars.astype(np.float64)).round(decimals).clip(scale.low, scale.high)
 
 
 def _write_ratings(

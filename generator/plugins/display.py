@@ -1,4 +1,4 @@
-"""What the templates need in order to link to films, and to explain an empty answer."""
+"""What Datasette's pages need in order to link to films and to explain their answers."""
 
 # mypy: allow-untyped-decorators
 
@@ -14,6 +14,7 @@ from markupsafe import Markup
 # answers some of them with a 500.
 datasette.handle_exception.rich = None
 
+_FILM_KEYS = ("film_id", "similar_id", "because_film_id")
 _FILMS = "select id, page, ratings_count from films where id in (select value from json_each(?))"
 
 
@@ -25,10 +26,7 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
         """For each row, the address of the film that its `film_id` names."""
         if "film_id" not in columns:
             return [None] * len(rows)
-        ids = [str(row["film_id"]) for row in rows]
-        films = await datasette.execute("nightreel", _FILMS, [json.dumps(ids)])
-        links = {film["id"]: _film_link(datasette, site, film) for film in films}
-        return [links.get(film_id) for film_id in ids]
+        return await _film_links(datasette, [str(row["film_id"]) for row in rows])
 
     async def look_up(query: str, **parameters: str) -> Any:
         return (await datasette.execute("nightreel", site["sql"][query], parameters)).rows
@@ -46,14 +44,29 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
 
 @hookimpl
 def render_cell(row: Any, value: Any, column: str, table: str | None, datasette: Any) -> Any:
-    if table != "films" or column != "title" or {"page", "ratings_count"} - set(row.keys()):
+    """In a table, titles lead to their films, and lists and means are fit to read."""
+    if table is None or value is None:
         return None
-    link = _film_link(datasette, datasette.metadata("nightreel"), row)
-    return Markup('<a href="{}">{}</a>').format(link, value)
+    if column in _FILM_KEYS and isinstance(value, dict):
+        return _linked(datasette, value["value"], value["label"])
+    if table == "films" and column == "title":
+        return _linked(datasette, row["id"], value)
+    if table == "films" and column in ("genres", "other_titles"):
+        return ", ".join(json.loads(value)) or " "
+    return f"{value:.3f}" if column in ("mean_rating", "weighted_rating") else None
 
 
-def _film_link(datasette: Any, site: dict[str, Any], film: Any) -> str:
-    """The film's page where there is a site that has one, or else its row."""
-    if site["url"] and (film["ratings_count"] or 0) >= site["film_page_min_ratings"]:
-        return f"{site['url']}{film['page']}"
-    return str(datasette.urls.row("nightreel", "films", tilde_encode(film["id"])))
+async def _linked(datasette: Any, film_id: str, title: str) -> Markup:
+    (link,) = await _film_links(datasette, [film_id])
+    return Markup('<a href="{}">{}</a>').format(link, title)
+
+
+async def _film_links(datasette: Any, ids: list[str]) -> list[str | None]:
+    """Each film's page where there is a site that has one, or else its row in `films`."""
+    site, links = datasette.metadata("nightreel"), {}
+    for film_id, page, votes in await datasette.execute("nightreel", _FILMS, [json.dumps(ids)]):
+        if site["url"] and (votes or 0) >= site["film_page_min_ratings"]:
+            links[film_id] = site["url"] + page
+        else:
+            links[film_id] = datasette.urls.row("nightreel", "films", tilde_encode(film_id))
+    return [links.get(film_id) for film_id in ids]

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from generator.cli import main
+from generator.data.scale import Scale
+from generator.models.popular import Popular
+from tests.factories import planted
+from tests.store.builds import write
+
+
+@pytest.fixture
+def predict(tmp_path):
+    """Runs the command on a build on a scale of 1 to 10, whose first user is 007."""
+    dataset = replace(planted(), scale=Scale(1, 10))
+    write(tmp_path, replace(dataset, user_ids=("007", *dataset.user_ids[1:])))
+
+    def run(*rows):
+        (tmp_path / "pairs.csv").write_text("\n".join(["userId,movieId", *rows]))
+        return CliRunner().invoke(main, ["predict", str(tmp_path / "pairs.csv"), "--out", tmp_path])
+
+    return run
+
+
+@pytest.fixture
+def stars_by_position(monkeypatch):
+    monkeypatch.setattr(Popular, "stars", lambda _, users, films: users + films / 10)
+
+
+@pytest.mark.usefixtures("stars_by_position")
+def test_predictions_keep_the_order_and_spelling_and_stay_on_the_scale(predict):
+    result = predict("4,2", "007,1", "60,1", "4,2")
+    assert result.stdout == "userId,movieId,rating\n4,2,6.2\n007,1,1.0\n60,1,10.0\n4,2,6.2\n"
+    assert result.stderr == ""
+
+
+@pytest.mark.usefixtures("stars_by_position")
+def test_what_the_build_lacks_gets_a_mean_and_is_counted(predict):
+    result = predict("nobody,1", "007,nothing", "nobody,nothing", "nobody,150")
+    ratings = planted().ratings
+    overall = 2 * ratings.stars.mean()
+    film, user = (
+        np.mean([*2 * ratings.stars[places == 0], *[overall] * 5])
+        for places in (ratings.films, ratings.users)
+    )
+    found = [float(line.split(",")[2]) for line in result.stdout.splitlines()[1:]]
+    assert found == pytest.approx([film, user, overall, overall], abs=0.001)
+    assert "user that the build does not know: 3 of 4" in result.stderr
+    assert "film that the build does not know: 2 of 4" in result.stderr
+
+
+def test_a_model_that_predicts_no_ratings_says_so(predict):
+    result = predict("4,2")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "popular, ranks films but predicts no ratings" in result.stderr

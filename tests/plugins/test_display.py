@@ -1,0 +1,109 @@
+"""Datasette's pages, in a browser."""
+
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.serve.servers import nightreel_serve, plain_datasette
+from tests.store.builds import film_club, publish
+
+SCRIPT = "<script>alert(1)</script> {{ 7*7 }}"
+PAGES = (
+    "",
+    "nightreel",
+    "nightreel/recommend",
+    "nightreel/similar?film=emma",
+    "nightreel/chart",
+    "nightreel/films",
+    "nightreel/films/1",
+    "nightreel/recommendations?user_id=1",
+    "nightreel?sql=select+*+from+genres",
+)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    settings = json.dumps({"templates": None, "film_page_min_ratings": 1})
+    return publish(tmp_path_factory.mktemp("club"), film_club(), settings=settings, title=SCRIPT)
+
+
+@pytest.fixture(scope="module")
+def data(out):
+    with nightreel_serve(out) as client:
+        yield f"{client.base_url}/data/"
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page() as page:
+        yield page
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True).first.get_attribute("href")
+
+
+@pytest.mark.parametrize("query", ["recommend", "similar", "search", "chart"])
+def test_a_first_visit_shows_films(page, data, query):
+    page.goto(f"{data}nightreel/{query}")
+    assert page.locator("td[data-column=title] a").count() >= 20
+
+
+def test_the_form_keeps_what_was_asked(page, data):
+    page.goto(f"{data}nightreel/recommend?user=7&genre=sci-fi")
+    page.get_by_label("How many").fill("3")
+    page.get_by_role("button").click()
+    page.wait_for_url("**/recommend?user=7&genre=Sci-Fi&count=3")
+    assert page.locator("tbody tr").count() == 3
+
+
+def test_titles_lead_to_film_pages_where_there_is_one(page, data):
+    for path in ("search?q=matrix", "films?_search=matrix", "ratings?film_id=1"):
+        page.goto(f"{data}nightreel/{path}")
+        assert link(page, "The Matrix") == "/films/1.html"
+    assert link(page, "← Back to the site") == "/"
+    page.goto(f"{data}nightreel/search?q=film+150")
+    assert link(page, "Film 150") == "/data/nightreel/films/150"
+
+
+def test_a_doubtful_or_unknown_title_offers_the_choices(page, data):
+    page.goto(f"{data}nightreel/similar?film=1")
+    assert link(page, "1 (2013)") == "?film=5"
+    page.goto(f"{data}nightreel/similar?film=schindler")
+    assert link(page, "Schindler's List (1993)") == "?film=11"
+
+
+@pytest.mark.parametrize(
+    "path", ["search?q=alert", "similar?film=15", "films/15", "ratings?film_id=15", "films?title="]
+)
+def test_text_from_the_data_stays_text(page, data, path):
+    page.goto(f"{data}nightreel/{path}{SCRIPT if path.endswith('=') else ''}")
+    assert SCRIPT in page.inner_text("main")
+    assert page.locator("script").count() == 0
+
+
+@pytest.mark.parametrize(("scheme", "paths"), [("light", PAGES), ("dark", PAGES[3:6])])
+def test_pages_are_accessible_and_fit_a_phone(browser, data, scheme, paths):
+    with browser.new_page(color_scheme=scheme, viewport={"width": 360, "height": 700}) as page:
+        answers = []
+        page.on("response", lambda answer: answers.append((answer.url, answer.ok)))
+        for path in paths:
+            page.goto(data + path)
+            violations = Axe().run(page).response["violations"]
+            assert [v["id"] for v in violations if v["impact"] in ("serious", "critical")] == [], (
+                path
+            )
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+            assert "Made for these tests. Free to use." in page.inner_text("footer")
+    assert [url for url, ok in answers if not ok or not url.startswith(data)] == []
+
+
+def test_plain_datasette_has_the_same_forms_answers_and_look(page, data, out):
+    def seen(address):
+        page.goto(f"{address}nightreel/chart?genre=horror&from_year=1990")
+        colour = page.evaluate("getComputedStyle(document.querySelector('header')).background")
+        return page.inner_text("main"), colour
+
+    with plain_datasette(out) as plain:
+        assert seen(f"{plain.base_url}/") == seen(data)

@@ -1,0 +1,155 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+
+from generator.data.scale import Scale
+from generator.errors import NightreelError
+from generator.models.base import Epoch, Training
+from generator.models.popular import Popular
+from generator.store.insert import insert_columns
+from generator.store.model_arrays import read_model
+from generator.store.previous import HISTORY_LENGTH
+from generator.store.read import NewerDatabaseError, open_build, open_database, read_record
+from generator.training import Quality, Trained
+from tests.factories import planted
+from tests.store.builds import RECORD, write
+
+QUALITY = Quality("latest", 9, 0.2, 0.1, 0.8, 1.0)
+
+
+def rows(path, sql):
+    with closing(open_database(path)) as db:
+        return [tuple(row) for row in db.execute(sql)]
+
+
+def always(stars, dataset):
+    """A trained model that predicts these stars for every pair."""
+
+    @dataclass(frozen=True)
+    class Constant(Popular):
+        def stars(self, users, films):
+            return np.full(len(users), stars, np.float32)
+
+    model = Constant.fit(Training(dataset.ratings, dataset.films))
+    return Trained(model, QUALITY, [Epoch("stars", 1, 7.0, 0.5, None)])
+
+
+def test_one_file_is_the_whole_build(tmp_path):
+    dataset = planted()
+    path = write(tmp_path, dataset)
+    assert [file.name for file in path.parent.iterdir()] == ["nightreel.db"]
+    assert rows(path, "pragma integrity_check") == [("ok",)]
+    assert rows(path, "pragma foreign_key_check") == []
+    assert rows(path, "select count(*) from recommendations") == [(60 * 20,)]
+    assert rows(path, "select count(*) from genre_recommendations") == [(60 * 3 * 20,)]
+    assert rows(path, "select count(*) from similar_films") == [(150 * 20,)]
+    with closing(open_build(tmp_path)) as db:
+        assert read_record(db) == RECORD
+        likes = Popular.fit(Training(dataset.ratings, dataset.films)).likes
+        assert read_model(db, "popular").likes.tolist() == likes.tolist()
+
+
+def test_every_figure_is_on_the_owners_scale(tmp_path):
+    dataset = replace(planted(), scale=Scale(1, 10))
+    path = write(tmp_path, dataset, trained=always(5.4, dataset))
+    assert rows(path, "select min(rating), max(rating) from ratings") == [(1, 10)]
+    assert rows(path, "select distinct predicted_rating from recommendations") == [(10,)]
+    assert rows(path, "select ndcg, rmse, mean_rmse from history") == [(0.2, 1.6, 2.0)]
+    assert rows(path, "select loss, train_rmse, holdout_rmse from training_curve") == [(7, 1, None)]
+    mean = 2 * dataset.ratings.stars[dataset.ratings.films == 0].mean()
+    assert rows(path, "select mean_rating from films where id = '1'") == [(pytest.approx(mean),)]
+
+
+def test_a_fine_scale_keeps_its_ratings_and_gets_ten_bins(tmp_path):
+    dataset, scale = planted(dated=False), Scale(1, 100)
+    given = np.arange(len(dataset.ratings)) % 100 + 1.0
+    ratings = replace(dataset.ratings, stars=scale.to_stars(given).astype(np.float32))
+    path = write(tmp_path, replace(dataset, ratings=ratings, scale=scale))
+    assert rows(path, "select distinct rating, rated_at from ratings order by 1") == [
+        (rating, None) for rating in range(1, 101)
+    ]
+    assert rows(path, "select distinct rating from film_ratings order by 1") == [
+        (top,) for top in range(10, 101, 10)
+    ]
+    assert rows(path, "select sum(count) from film_ratings") == [(len(given),)]
+
+
+def test_a_prediction_that_is_not_a_number_stops_the_build(tmp_path):
+    with pytest.raises(NightreelError, match="not finite"):
+        write(tmp_path, planted(), trained=always(np.nan, planted()))
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_ratings_and_tags_of_a_film_with_under_five_raters_show_only_in_public(tmp_path, private):
+    dataset = planted()
+    rare = dataset.ratings.film_counts < 5
+    stars = np.where(rare[dataset.ratings.films], 1, dataset.ratings.stars).astype(np.float32)
+    changed = replace(
+        dataset,
+        ratings=replace(dataset.ratings, stars=stars),
+        films=tuple(
+            replace(film, tags=(("mine", 1),)) if withheld else film
+            for film, withheld in zip(dataset.films, rare, strict=True)
+        ),
+    )
+    before = write(tmp_path / "before", dataset, private=private)
+    after = write(tmp_path / "after", changed, private=private)
+    for table in ("films", "film_ratings", "film_tags", "dataset", "film_search_data"):
+        same = rows(before, f"select * from {table}") == rows(after, f"select * from {table}")
+        assert same == private, table
+
+
+def test_a_club_with_no_film_of_five_raters_has_no_figures(tmp_path):
+    path = write(tmp_path, planted(n_users=4), private=True)
+    figures = "select distinct ratings_count, mean_rating, weighted_rating, tier from films"
+    assert rows(path, figures) == [(None,) * 4]
+
+
+def test_new_marks_what_an_earlier_users_list_lacked(tmp_path):
+    listed = "select user_id, film_id from recommendations"
+    first = write(tmp_path / "1", planted(n_users=50))
+    second = write(tmp_path / "2", planted(), previous=first, fingerprint="second")
+    added = set(rows(second, listed)) - set(rows(first, listed))
+    new = rows(second, f"{listed} where is_new")
+    assert rows(first, f"{listed} where is_new") == []
+    assert set(new) == {(user, film) for user, film in added if int(user) <= 50} != set()
+
+    repaired = write(tmp_path / "3", planted(), previous=second, fingerprint="second")
+    assert rows(repaired, f"{listed} where is_new") == new
+    later = write(tmp_path / "4", planted(), previous=repaired, fingerprint="third")
+    assert rows(later, f"{listed} where is_new") == []
+
+
+def test_the_history_keeps_the_latest_builds_in_order(tmp_path):
+    first = write(tmp_path / "1", planted())
+    with closing(sqlite3.connect(first)) as db, db:
+        for night in range(HISTORY_LENGTH):
+            db.execute("insert into history values (?,'',0,0,0,'',0,0,0,0,0)", [str(night)])
+    second = write(tmp_path / "2", planted(), previous=first, built_at="tonight")
+    kept = [*map(str, range(1, HISTORY_LENGTH)), "tonight"]
+    assert [when for (when,) in rows(second, "select built_at from history")] == kept
+
+
+def test_a_missing_damaged_or_newer_database_is_refused_with_its_cause(tmp_path):
+    with pytest.raises(NightreelError, match="There is no build"):
+        open_build(tmp_path)
+    path = write(tmp_path, planted())
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("pragma user_version = 2")
+    with pytest.raises(NewerDatabaseError, match="Upgrade"):
+        open_build(tmp_path)
+    path.write_text("not a database")
+    with pytest.raises(NightreelError, match="damaged"):
+        open_build(tmp_path)
+
+
+@pytest.mark.parametrize("length", [0, 1, 200, 401])
+def test_columns_arrive_whole_and_as_plain_values(length):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("create table t (a integer, b real, c text) strict")
+        numbers = np.arange(length, dtype=np.int32)
+        insert_columns(db, "t", numbers, np.full(length, np.nan), ["007"] * length)
+        assert db.execute("select * from t").fetchall() == [(n, None, "007") for n in range(length)]
