@@ -54,7 +54,7 @@ def build(
 
         staging = Staging(out, previous.manifest)
         dataset = plan.load(progress)
-        if not force:
+        if not (force or unchanged):  # unchanged input has passed, or was forced, before
             check_not_cut_off(plan, dataset)
 
         public = settings.members == "public" or (

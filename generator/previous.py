@@ -34,12 +34,12 @@ class Previous:
             raise
         except (NightreelError, sqlite3.DatabaseError):
             return cls(manifest)
-        scale = Scale(dataset["scale_low"], dataset["scale_high"])
         if manifest.record is None:
             manifest = Manifest(record, {}, frozenset({DATABASE}))
-        # A killed run may have left the database of another source.
-        same = manifest.record and manifest.record.source == record.source
-        return cls(manifest, out / DATABASE, scale if same else None, dataset["ratings"])
+        elif manifest.record.source != record.source:
+            return cls(manifest, out / DATABASE)  # a killed run was changing the source
+        scale = Scale(dataset["scale_low"], dataset["scale_high"])
+        return cls(manifest, out / DATABASE, scale, dataset["ratings"])
 
     @property
     def record(self) -> BuildRecord | None:

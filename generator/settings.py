@@ -74,7 +74,7 @@ def _settings_of(values: dict[str, Any], folder: Path) -> Settings:
             values[key] = normpath(folder / expanduser(text))  # noqa: PTH111 - never raises
     if "scale" in values:
         values["scale"] = _scale_of(values["scale"])
-    parts = {name: _validated(kind, values) for name, kind in PARTS.items()}
+    parts: dict[str, Any] = {name: _validated(kind, values) for name, kind in PARTS.items()}
     settings = _validated(Settings, values | parts)
     _check_values(settings)
     if settings.base_url:

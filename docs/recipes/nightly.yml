@@ -1,0 +1,64 @@
+# Save as .github/workflows/nightly.yml in the repository that holds the ratings and nightreel.toml.
+name: Nightly build
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+concurrency: nightly
+
+permissions:
+  contents: read
+  pages: write
+  id-token: write
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v5
+
+      # Others can read a public repository's caches and artifacts, and so the database and every
+      # private page.
+      - name: Keep private members out of a public repository
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if ! grep -qs '^members *= *"public"' nightreel.toml &&
+            [ "$(gh api "repos/$GITHUB_REPOSITORY" --jq .private)" != true ]; then
+            echo "::error::Private members need a private repository."
+            exit 1
+          fi
+
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      - name: Install Nightreel
+        env:
+          NIGHTREEL_REPOSITORY: ${{ vars.NIGHTREEL_REPOSITORY }}
+        run: pip install "git+$NIGHTREEL_REPOSITORY"
+
+      # A cache cannot be changed, so each run saves a new one and starts from the latest.
+      - name: Carry db/ from night to night
+        uses: actions/cache@v4
+        with:
+          path: db
+          key: nightreel-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightreel-
+
+      - name: Build
+        env:
+          NIGHTREEL_SECRET: ${{ secrets.NIGHTREEL_SECRET }}
+        run: nightreel build
+
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+      - id: deploy
+        uses: actions/deploy-pages@v4

@@ -1,0 +1,88 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from generator.data.scale import Scale
+from generator.errors import NightreelError
+from generator.settings import KEYS, Settings, read_settings
+
+MANUAL = (Path(__file__).parents[1] / "docs/settings.md").read_text()
+
+
+def settings_of(folder, text, encoding="utf-8"):
+    (folder / "nightreel.toml").write_text(text, encoding)
+    return read_settings(folder)
+
+
+def test_no_file_and_an_empty_one_give_the_defaults(tmp_path):
+    assert read_settings(tmp_path) == settings_of(tmp_path, "version = 1") == Settings()
+
+
+def test_each_key_reaches_its_part_and_paths_are_relative_to_the_file(tmp_path):
+    (tmp_path / "theme").mkdir()
+    text = """
+        source = "in/ratings.csv"
+        metadata = "~/tmdb.zip"
+        catalogue = "/srv/films.csv"
+        templates = "theme"
+        title = "Cinéclub"
+        scale = [1, 10]
+        user_pages = false
+        model_options = { similarity = "pearson", neighbours = 40 }
+    """
+    settings = settings_of(tmp_path, text.replace("\n", "\r\n"), "utf-8-sig")
+    assert settings.source == str(tmp_path / "in/ratings.csv")
+    assert settings.metadata == Path.home() / "tmdb.zip"
+    assert settings.reading.catalogue == Path("/srv/films.csv")
+    assert settings.reading.scale == Scale(1, 10)
+    assert settings.site.templates == tmp_path / "theme"
+    assert settings.site.user_pages is False
+    assert settings.title == "Cinéclub"
+    assert settings.model_options == {"similarity": "pearson", "neighbours": 40}
+
+
+def test_a_sources_name_is_no_path(tmp_path):
+    assert settings_of(tmp_path, 'source = "sample"').source == "sample"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('titel = "x"', "unknown key 'titel'. The nearest known one is 'title'"),
+        ('Base-URL = "x"', "nearest known one is 'base_url'"),
+        ('data = "x"', "nearest known one is 'source'"),
+        ('[site]\ntitle = "x"', "title is under [site]"),
+        ('[model_options]\nmembers = "private"', "members is under [model_options]"),
+        ("previous_scale = 1", "unknown key"),
+        ("version = 2\nnew_key = 1", "version is 2"),
+        ("title = Films", "line 1"),
+        ("title = 1984", "title cannot be 1984"),
+        ('title = ""', "title is empty"),
+        ("metadata = 3", "It takes a path"),
+        ('members = "open"', "'private' or 'public'"),
+        ('members = "public"', "Name it beside it"),
+        ('model = "populer"', "nearest known one is 'popular'"),
+        ('user_pages = "maybe"', "user_pages cannot be 'maybe'"),
+        ("scale = [10, 1]", "scale = [1, 10]"),
+        ("scale = [1, inf]", "scale = [1, 10]"),
+        ('scale = "1-10"', "scale = [1, 10]"),
+        ('base_url = "example.org"', "base_url must be a whole address"),
+        ('datasette_url = "javascript:alert(1)"', "datasette_url must be a whole address"),
+        ('templates = "nowhere"', "not a folder"),
+    ],
+)
+def test_a_fault_names_the_file_and_the_cause(tmp_path, text, message):
+    with pytest.raises(NightreelError, match=f"nightreel.toml: .*{re.escape(message)}"):
+        settings_of(tmp_path, text)
+
+
+def test_a_file_in_another_encoding_is_refused(tmp_path):
+    with pytest.raises(NightreelError, match="UTF-8"):
+        settings_of(tmp_path, 'title = "Cinéclub"', "cp1252")
+
+
+def test_the_manual_has_every_key_and_its_example_is_valid(tmp_path):
+    assert [key for key in KEYS if f"`{key}`" not in MANUAL] == []
+    example = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+    assert settings_of(tmp_path, example).source
