@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2.runtime import Macro
 
@@ -12,9 +12,10 @@ from generator.lists.charts import TIERS
 from generator.pages.assets import File, environment
 from generator.pages.cards import Cards
 from generator.pages.catalogue import SQL, ListedFilm, read_films
-from generator.pages.covers import hue_of
 from generator.pages.options import SiteOptions
 from generator.store.read import read_record
+
+FRAME = ("assets", "masthead", "search_form", "colophon")
 
 
 class Group(NamedTuple):
@@ -30,6 +31,8 @@ class Site:
 
     def __init__(self, db: sqlite3.Connection, options: SiteOptions) -> None:
         self.db = db
+        self._plain = db.cursor()
+        self._plain.row_factory = None
         self.options = options
         self.build = read_record(db)
         self.base_url = self.build.base_url.rstrip("/") + "/" if self.build.base_url else None
@@ -39,6 +42,7 @@ class Site:
             SQL["dataset"]
         ).fetchone()
         self.scale = Scale(low, high)
+        self.star = self.scale.from_stars(1.0) - self.scale.from_stars(0.0)
         self.decimals = 1 if high <= 20 else 0
 
         self.films = read_films(db, options.film_page_min_ratings)
@@ -52,14 +56,18 @@ class Site:
         self.ratings = sum(film.votes or 0 for film in self.films.values())
 
         self.templates = environment(options.templates)
-        self.templates.globals |= {"site": self, "hue_of": hue_of}
+        self.templates.globals |= {"site": self}
         self.templates.filters |= {"rating": self.rating, "counted": counted}
-        self.templates.globals["search_form"] = cache(self.macro("search-form.html", "search_form"))
+        self.templates.globals |= {name: cache(self.macro("frame.html", name)) for name in FRAME}
         self.cards = cache(partial(Cards, self.macro, self.films))
 
     def page(self, path: str, template: str, **values: object) -> File:
         values = {"path": path, "root": root_of(path)} | values
         return path, self.templates.get_template(template).render(values).encode()
+
+    def rows(self, sql: str, *parameters: str) -> list[Any]:
+        """Plain tuples, which are quicker to make than named rows."""
+        return self._plain.execute(sql, parameters).fetchall()
 
     def macro(self, template: str, name: str) -> Macro:
         macro: Macro = getattr(self.templates.get_template(template).module, name)

@@ -6,6 +6,7 @@ Places are percentages of the plot, so a figure fits any width while its text ke
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
+from random import Random
 from typing import NamedTuple
 
 from generator.data.scale import Scale
@@ -113,11 +114,8 @@ def lines(title: str, summary: str, x_name: str, series: Mapping[str, Sequence[P
 def seats(title: str, summary: str, headings: tuple[str, str], taken: int, total: int) -> Figure:
     """A share, as the lit seats among a thousand."""
     count = SEATS_ACROSS * SEAT_ROWS
-    # A stride that shares no factor with the count visits every seat once, and scatters them.
-    lit = [
-        divmod((137 + 383 * n) % count, SEATS_ACROSS) for n in range(ceil(count * taken / total))
-    ]
-    path = "".join(f"M{seat} {row}h0" for row, seat in lit)
+    lit = Random(1).sample(range(count), ceil(count * taken / total))
+    path = "".join(f"M{seat % SEATS_ACROSS} {seat // SEATS_ACROSS}h0" for seat in lit)
     rows = [(f"{taken:,}", f"{total:,}")]
     return Figure("seats", title, summary, headings, rows, paths=[(title, path)])
 

@@ -27,6 +27,7 @@ def render_site(
 ) -> Iterator[File]:
     """Yield each file's path within the site, and its bytes."""
     with closing(open_database(database)) as db:
+        db.execute("begin")  # else SQLite locks and checks the file again for every query
         try:
             yield from _files(Site(db, options), progress)
         except Exception as error:

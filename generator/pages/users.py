@@ -1,16 +1,15 @@
 """A page for each user: their lists, their taste and their favourites."""
 
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from generator.data.scale import LIKED
 from generator.pages import catalogue
 from generator.pages.assets import File
-from generator.pages.cards import Cards
+from generator.pages.cards import Cards, as_html
 from generator.pages.catalogue import ListedFilm
 from generator.pages.context import Site, root_of
 from generator.pages.covers import hue_of
@@ -23,18 +22,19 @@ SQL = queries("users")
 FAVOURITES = 6
 TASTE_GENRES = 8
 
+Entry = tuple[str, int, float | None, str | None, str | None, int]
 Rated = list[tuple[ListedFilm, float]]
 
 
 def user_pages(site: Site, progress: Progress) -> Iterator[File]:
-    query = site.db.execute
-    for user in progress.track(query(catalogue.SQL["users"]), "Drawing user pages", site.users):
+    users = site.db.execute(catalogue.SQL["users"])
+    for user in progress.track(users, "Drawing user pages", site.users):
         cards = site.cards(root_of(user["page"]))
-        lists = {"": _entries(site, cards, query(SQL["top_list"], (user["id"],)))}
+        lists = {"": _entries(site, cards, site.rows(SQL["top_list"], user["id"]))}
         for genre in site.genres:
-            lists[genre] = _entries(site, cards, query(SQL["genre_list"], (user["id"], genre)))
+            lists[genre] = _entries(site, cards, site.rows(SQL["genre_list"], user["id"], genre))
         rated = [
-            (site.films[film], rating) for film, rating in query(SQL["ratings"], (user["id"],))
+            (site.films[film], rating) for film, rating in site.rows(SQL["ratings"], user["id"])
         ]
         yield site.page(
             user["page"],
@@ -57,17 +57,19 @@ def user_pages(site: Site, progress: Progress) -> Iterator[File]:
         )
 
 
-def _entries(site: Site, cards: Cards, rows: Iterable[sqlite3.Row]) -> Markup:
+def _entries(site: Site, cards: Cards, rows: Iterable[Entry]) -> Markup:
     """The items of one list. A site has 400 for each user, too many for a template's loop."""
     items = []
     stars = f".{site.decimals}f"
     for film, match, predicted, because, reason, is_new in rows:
-        why = f"Because you liked {cards.link(because)!s}" if because else escape(reason or "")
+        prediction = "" if predicted is None else f" ★ {predicted:{stars}} predicted"
+        new = " <mark>New</mark>" if is_new else ""
+        if because:
+            why = f"<p>Because you liked {cards.link(because)}</p>"
+        else:
+            why = f"<p>{as_html(reason)}</p>" if reason else ""
         items.append(
-            f"<li>{cards.heading(film)!s}<p><b>{match}% match</b>"
-            + ("" if predicted is None else f" ★ {predicted:{stars}} predicted")
-            + (" <mark>New</mark>" if is_new else "")
-            + (f"</p><p>{why!s}</p></li>" if why else "</p></li>")
+            f"<li>{cards.heading(film)}<p><b>{match}% match</b>{prediction}{new}</p>{why}</li>"
         )
     return Markup("\n".join(items))
 
@@ -107,15 +109,14 @@ def _decades(rated: Rated) -> Figure | None:
 
 def _ratings(site: Site, rated: Rated) -> Figure | None:
     low, high = site.scale.low, site.scale.high
-    # Whole points where the scale has few, else half stars.
-    whole = high - low <= 10 and all(rating.is_integer() for _, rating in rated)
-    step = 1 if whole else (high - min(low, 0)) / 10
+    # Whole points where the scale has a few of them, else half stars.
+    step = 1 if low.is_integer() and 1 <= site.star <= 2 else site.star / 2
     counts = Counter(round(rating / step) for _, rating in rated)
     if not counts:
         return None
     return columns(
         "Ratings",
-        f"Most often {counts.most_common(1)[0][0] * step:g} out of {high:g}.",
+        f"The usual rating is {counts.most_common(1)[0][0] * step:g} out of {high:g}.",
         ("Rating", "Films"),
         [Bar(f"{n * step:g}", counts[n]) for n in range(round(low / step), round(high / step) + 1)],
     )

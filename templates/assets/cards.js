@@ -31,7 +31,7 @@ Nightreel.define("cards", [], () => {
   function weightedRating(film) {
     if (film.rating === null) return [film.votes === null ? "Few votes" : "No votes yet"];
     const votes = film.fewVotes ? "Few votes" : counted(film.votes, "vote");
-    return [element("b", {}, `★ ${film.rating}`), ` ${votes}`];
+    return [element("b", {}, `★ ${film.rating}`), " ", element("small", {}, votes)];
   }
 
   return { address, counted, cover, facts, link, poster, row, thumbnail, weightedRating };
