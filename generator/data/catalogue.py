@@ -13,6 +13,7 @@ from generator.data.film import Film
 from generator.data.forms import CATALOGUE, LINKS, ML_100K_GENRES, TAGS, U_ITEM
 from generator.data.notes import Notes
 from generator.data.reader import read_table
+from generator.data.table import MAX_NAME
 from generator.data.text import quoted
 from generator.data.titles import parse_title, search_key
 
@@ -45,9 +46,11 @@ def title_as_id(title: str, year: int | None) -> str:
 def read_catalogue(file: DataFile, notes: Notes) -> Films:
     flagged = file.name == "u.item"
     table = read_table(file, U_ITEM if flagged else CATALOGUE, notes)
+    titled = table["title"].rows(bool)
+    notes.tally((~titled).sum(), f"Rows of {file.name} with no title, skipped")
+    table = table.where(titled)
     has_ids = "film" in table.columns
-    table.require_names("film" if has_ids else "title")
-    table.limit_names("title")
+    table.require_names(*(("film", "title") if has_ids else ("title",)))
 
     films: Films = {}
     for row, cells in enumerate(table.rows()):
@@ -76,13 +79,14 @@ def with_links(films: Films, file: DataFile, notes: Notes) -> Films:
 
 
 def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
-    """Each film's tags, with how many users gave them, in whatever letter case."""
+    """Each film's tags, with how many users gave them, however they spelled them."""
     table = read_table(file, TAGS, notes)
-    usable = table["film"].rows(films.__contains__) & table["tag"].rows(bool)
-    notes.tally((~usable).sum(), f"Rows of {file.name} with no tag or an unknown film, skipped")
+    usable = table["film"].rows(films.__contains__) & table["tag"].rows(_is_tag)
+    notes.tally(
+        (~usable).sum(), f"Rows of {file.name} with no usable tag or an unknown film, skipped"
+    )
     table = table.where(usable)
-    table.limit_names("tag")
-    spelling = commonest_spellings(Counter(table["tag"]), str.casefold)
+    spelling = commonest_spellings(Counter(table["tag"]), search_key)
     given = {
         (film_id, spelling[tag], user)
         for film_id, tag, user in zip(table["film"], table["tag"], table["user"], strict=True)
@@ -93,6 +97,10 @@ def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
     for (film_id, tag), count in sorted(users.items(), key=lambda item: (-item[1], item[0])):
         tags.setdefault(film_id, []).append((tag, count))
     return films | {id_: replace(films[id_], tags=tuple(own)) for id_, own in tags.items()}
+
+
+def _is_tag(cell: str) -> bool:
+    return 0 < len(cell) <= MAX_NAME and "\n" not in cell
 
 
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:

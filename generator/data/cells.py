@@ -15,7 +15,7 @@ MAX_CAST = 15  # a full cast runs to hundreds, down to the extras
 _NOT_GENRES = {"(no genres listed)", "imax", "unknown", "n/a", "none", "-", "\\n"}
 _STRING = r"""'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*\""""
 _STRINGS = re.compile(_STRING)
-_FIELD = re.compile(rf"""['"](job|name)['"]: ?({_STRING})""")
+_FIELD = re.compile(rf"""['"](job|name)['"]:\s?({_STRING})""")
 _COMMA = re.compile(r",(?! ?(?:Jr|Sr|Inc|Ltd|LLC|I{2,3})\b)")
 _IMDB_ID = re.compile(r"(?:tt|.*/tt)?0*([1-9][0-9]{0,9})(?:[.,]0+|/.*)?", re.IGNORECASE)
 _TMDB_ID = re.compile(r"([1-9][0-9]{0,9})(?:[.,]0+)?")
@@ -58,9 +58,9 @@ def _tmdb_id_in(cell: str) -> str | None:
 
 def _minutes_in(cell: str) -> int | None:
     if hours := _HOURS.match(cell):
-        return int(hours[1]) * 60 + int(hours[2] or 0) or None
-    minutes = re.match(r"\d{1,4}(?!\d)", cell)
-    return int(minutes[0]) or None if minutes else None
+        return int(hours[1]) * 60 + int(hours[2] or 0)
+    minutes = re.match(r"\d{1,4}(\.\d+)?(e\+?0?\d)?(?!\d)", cell, re.IGNORECASE)
+    return round(float(minutes[0])) if minutes else None
 
 
 def _prose(cell: str) -> str:

@@ -10,7 +10,6 @@ Value = TypeVar("Value", float, "Floats")
 
 TOP_STARS = 5.0
 LIKED = 4.0  # stars from which a rating counts as liking a film
-DISLIKED = 3.0  # stars below which it counts as disliking one
 
 
 @dataclass(frozen=True)

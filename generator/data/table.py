@@ -1,8 +1,10 @@
 """A table in memory: each distinct cell once, and for each row only a number."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -118,7 +120,7 @@ def table_of(
                 known = numbering.setdefault(str(role), {"": 0})
                 codes.setdefault(str(role), []).append(_renumber(cells, known))
     columns = {
-        role: Column(list(known), np.concatenate(codes.pop(role)))
+        role: Column(_whole_numbers(list(known)), np.concatenate(codes.pop(role)))
         for role, known in numbering.items()
     }
     return Table(name, headers, columns, np.concatenate(records), look_up, tuple(dates))
@@ -127,5 +129,12 @@ def table_of(
 def _renumber(cells: "pd.Series[str]", known: dict[str, int]) -> Indices:
     """Each chunk numbers its cells in its own way; `known` grows into one way for all."""
     own, distinct = pd.factorize(cells)
-    shared = [known.setdefault(cell.strip(), len(known)) for cell in distinct.tolist()]
-    return np.array(shared, np.int32)[own]
+    texts = (normalize("NFC", cell.strip()) for cell in distinct.tolist())
+    return np.array([known.setdefault(text, len(known)) for text in texts], np.int32)[own]
+
+
+def _whole_numbers(cells: list[str]) -> list[str]:
+    """A program that took a whole column of ids for measurements wrote 7 as 7.0."""
+    if all(re.fullmatch(r"[0-9]+\.0", cell) for cell in cells[1:]):
+        return [cell.removesuffix(".0") for cell in cells]
+    return cells

@@ -34,8 +34,9 @@ def match_titles(uses: Counter[str], catalogue: Films, notes: Notes) -> dict[str
         if len(fitting) == 1:
             (film_ids[text],) = fitting
             continue
-        film_ids[text] = text
-        named[key].append(_Namesake(text, title, year))
+        # The film called 300 is not the catalogue's film number 300.
+        film_ids[text] = f"{text} (title)" if text in catalogue else text
+        named[key].append(_Namesake(film_ids[text], title, year))
         if fitting:
             doubtful.append(text)
 

@@ -80,7 +80,8 @@ def _settle_order(table: Table) -> bool:
         return True
     by_day, by_month = _read(table, True), _read(table, False)
     day_faults, month_faults = (by_day == UNREADABLE).sum(), (by_month == UNREADABLE).sum()
-    if day_faults == month_faults == 0 and (differ := by_day != by_month).any():
+    # One date throughout orders nothing, so either reading will do.
+    if day_faults == month_faults == 0 and np.ptp(by_day) and (differ := by_day != by_month).any():
         fix = "Set `day_first` to true or false in nightreel.toml, or write dates as 2024-01-31."
         raise table.error(differ, "date", f"may have its day first or its month. {fix}")
     return bool(day_faults <= month_faults)
