@@ -12,14 +12,17 @@ from generator.errors import NightreelError
 
 File = tuple[str, bytes]  # a path within the site, and what it holds
 
+ENCODING = "utf-8-sig"  # some editors begin a file with a byte order mark
 SHIPPED = Path(str(files("generator.templates")))
 
 
 def environment(overrides: Path | None) -> Environment:
     """An overriding template can extend the one that it replaces, as `nightreel/NAME`."""
+    for path in _files("", "*.html", overrides).values():
+        _read(path)  # Jinja would not say which file it cannot decode
     shipped = PrefixLoader({"nightreel": FileSystemLoader(SHIPPED)})
     return Environment(
-        loader=ChoiceLoader([FileSystemLoader(_folders(overrides)[::-1]), shipped]),
+        loader=ChoiceLoader([FileSystemLoader(_folders(overrides)[::-1], ENCODING), shipped]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -30,15 +33,13 @@ def environment(overrides: Path | None) -> Environment:
 
 def stylesheet(overrides: Path | None) -> str:
     """The files of `styles/` as one, without comments or indents. The owner's own come last."""
-    text = "".join(
-        path.read_text("utf-8") for path in _files("styles", "*.css", overrides).values()
-    )
+    text = "".join(_read(path) for path in _files("styles", "*.css", overrides).values())
     return re.sub(r"^\s+", "", re.sub(r"/\*.*?\*/", "", text, flags=re.S), flags=re.M)
 
 
 def text_of(name: str, overrides: Path | None) -> str:
     paths = [folder / name for folder in _folders(overrides)]
-    return next(path for path in reversed(paths) if path.is_file()).read_text("utf-8")
+    return _read(next(path for path in reversed(paths) if path.is_file()))
 
 
 def static_assets(overrides: Path | None) -> Iterator[File]:
@@ -53,6 +54,13 @@ def data_script(name: str, value: object) -> File:
     """Data for `Nightreel.load("data/NAME")`. A page opened from disk can load only scripts."""
     text = json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
     return f"assets/data/{name}.js", f'Nightreel.define("data/{name}",[],()=>({text}));\n'.encode()
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(ENCODING)
+    except UnicodeDecodeError as error:
+        raise NightreelError(f"{path} is not in UTF-8. Save it as UTF-8.") from error
 
 
 def _folders(overrides: Path | None) -> list[Path]:

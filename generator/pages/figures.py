@@ -93,7 +93,7 @@ def lines(title: str, summary: str, x_name: str, series: Mapping[str, Sequence[P
     paths = []
     for name, points in series.items():
         places = [
-            f"{_percent(x, across[0], across[-1]):g} {_percent(y, up[-1], up[0]):g}"
+            f"{_percent(x, across[0], across[-1]):g} {100 - _percent(y, up[0], up[-1]):g}"
             for x, y in points
         ]
         paths.append((name, f"M{'L'.join(places)}h0"))  # h0 makes a dot of a lone point

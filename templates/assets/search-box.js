@@ -63,6 +63,7 @@ Nightreel.define("search-box", ["search", "cards"], (search, cards) => {
     // Else the input would lose the focus, and the list close, before the click lands.
     panel.addEventListener("mousedown", (event) => event.preventDefault());
     input.addEventListener("keydown", (event) => {
+      if (panel.hidden && event.key === "ArrowDown") suggest();
       if (panel.hidden || event.isComposing) return;
       if (event.key === "ArrowDown") activate(active + 1 < matches.length ? active + 1 : -1);
       else if (event.key === "ArrowUp") activate((active < 0 ? matches.length : active) - 1);

@@ -55,7 +55,10 @@ Nightreel.define("search", ["catalogue", "keys", "data/people"], (catalogue, spe
       const undated = searchKey(title);
       yield byTitle(({ film, keys }) => film.year === +year && keys.includes(undated));
     }
-    yield byPerson(exact);
+    const credited = byPerson(exact);
+    yield credited;
+    // A whole name, as a film page links to it, asks for that person and no other.
+    if (credited.length && words.length > 1) return;
     // A surname is worth as much as a word of a title, but its first letters are not.
     const surnamed = byPerson(({ tails }) => key.length > 2 && tails.at(-1) === key);
     yield [...byTitle((name) => begins(name)), ...surnamed].sort(fame);

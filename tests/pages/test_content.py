@@ -1,0 +1,183 @@
+"""What each kind of page says, for builds that have more or less to tell."""
+
+import re
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from generator.models.base import Epoch, Training
+from generator.models.popular import Popular
+from generator.training import Quality, Trained
+from tests.pages.sites import club, pages_of, rendered, site_of, small, with_metadata, words_of
+from tests.store.builds import write
+
+
+@pytest.fixture(scope="module")
+def plain():
+    return site_of(small())
+
+
+@pytest.fixture(scope="module")
+def rich():
+    return site_of(with_metadata(small()))
+
+
+def edited(tmp_path, sql):
+    database = write(tmp_path, small())
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(sql)
+    return rendered(database)
+
+
+def top_list(html):
+    return re.search(r'<ol id="list".*?</ol>', html, re.S)[0]
+
+
+def test_a_film_page_shows_its_metadata(rich):
+    html = rich["films/1.html"]
+    for text in (
+        *("80 min", "Directed by Agnès Varda", "no one can hear you test", "The plot of number 0."),
+        *("Cast Zoë Lead", "The Trilogy", "Ealing Studios", "Tags cult", "Keywords heist"),
+    ):
+        assert text in words_of(html)
+    assert 'href="https://www.imdb.com/title/tt0000417/"' in html
+    assert 'href="https://www.themoviedb.org/movie/775"' in html
+    assert 'href="../search.html?q=Zo%C3%AB%20Lead"' in html
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("films/1.html", "<dl>"),
+        ("films/1.html", "Directed by"),
+        ("films/1.html", "IMDb"),
+        ("finder.html", "min_minutes"),
+        ("insights.html", "Directors"),
+        ("insights.html", "Companies"),
+        ("index.html", "Be kind."),
+    ],
+)
+def test_a_section_is_there_only_when_it_has_something_to_show(plain, rich, path, text):
+    assert text in rich[path]
+    assert text not in plain[path]
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_titles_alone_make_a_site_with_no_hole_in_it(private):
+    site = site_of(club(), private=private)
+    for path, html in pages_of(site).items():
+        assert not re.search(r"\b(None|nan|Genres?|By decade|Years)\b", words_of(html)), path
+    assert "A mean of 7.0 from 5 ratings" in words_of(site["films/1.html"])
+
+
+def test_a_film_page_shows_its_figures_and_why_each_film_is_similar(tmp_path):
+    site = edited(
+        tmp_path,
+        """
+        update films set ratings_count = 4, mean_rating = 4.5, weighted_rating = 4.06, tier = 'Good'
+        where id = '1';
+        delete from film_ratings where film_id = '1';
+        insert into film_ratings values ('1', 3, 1), ('1', 5, 3);
+        update similar_films set reason = 'Reason ' || rank;
+        """,
+    )
+    html = site["films/1.html"]
+    assert "4.1 weighted rating Good tier" in words_of(html)
+    assert "1 rated it 3, 3 rated it 5" in html
+    assert re.findall(r'<rect x="(\d+).*?height="(\d+)"', html) == [("50", "33"), ("90", "100")]
+    assert re.findall(r"Reason (\d+)", html) == [str(rank) for rank in range(1, 21)]
+    assert "No one has rated it yet" in site["films/45.html"]
+
+
+def test_an_entry_gives_its_match_then_its_stars_then_its_reason(tmp_path):
+    site = edited(
+        tmp_path,
+        """
+        update recommendations set match = 90, predicted_rating = 4.26, is_new = rank = 2,
+            because_film_id = iif(rank = 1, '7', null), reason = 'Popular in Horror'
+        """,
+    )
+    entries = top_list(site["users/1.html"]).split("<li>")[1:]
+    first, second = (words_of(f"<main>{entry}</main>") for entry in entries[:2])
+    assert first.endswith("90% match ★ 4.3 predicted Because you liked Film 7")
+    assert second.endswith("90% match ★ 4.3 predicted New Popular in Horror")
+    assert sum("<mark>" in entry for entry in entries) == 1
+
+
+def test_a_model_with_no_reasons_and_no_predictions_leaves_them_out(tmp_path):
+    site = edited(
+        tmp_path,
+        "update recommendations set predicted_rating = null, because_film_id = null, reason = null",
+    )
+    assert top_list(site["users/1.html"]).count("% match</b></p></li>") == 20
+
+
+def test_a_user_page_pictures_their_taste_and_lists_only_liked_favourites(plain):
+    assert "Most watched: Comedy" in plain["users/1.html"]
+    site = site_of(club(rare_ratings=[(0, 2, 5.0)]))
+    assert "Favourites Jaws ★ 10 Taste" in words_of(site["users/member-ann.html"])
+    assert "Favourites" not in site["users/member-bob.html"]
+
+
+def test_each_insight_has_a_text_alternative_and_its_numbers(plain):
+    figures = re.findall(r"<figure.*?</figure>", plain["insights.html"], re.S)
+    assert [re.search("<h3>(.*?)</h3>", figure)[1] for figure in figures] == [
+        *("How people rate", "Activity", "The long tail", "Sparsity"),
+        *("Genres", "Genres by rating", "Films by year"),
+    ]
+    assert all('<svg role="img" aria-label=' in figure and "<td>" in figure for figure in figures)
+    assert sum(map(int, re.findall(r"<td>(\d+)</td></tr>", figures[1]))) == 12 * 12
+    assert f"{12 * 12 / (12 * 45):.1%} of the house" in figures[3]
+
+
+def test_the_models_page_draws_each_part_and_the_quality_beside_most_popular():
+    dataset = small()
+    curve = [Epoch("ranking", n, 9 / n) for n in (1, 2, 3)] + [Epoch("stars", 1, 2, 0.8, 0.9)]
+    model = Popular.fit(Training(dataset.ratings, dataset.films))
+    trained = Trained(model, Quality("latest", 30, 0.25, 0.125, None, None), curve)
+    words = words_of(site_of(dataset, trained=trained)["models.html"])
+    assert re.findall(r"(Loss|Error): (\w+)", words) == [
+        ("Loss", "ranking"),
+        ("Loss", "stars"),
+        ("Error", "stars"),
+    ]
+    assert "This site 0.250 Most popular first 0.125" in words
+    assert "hold-out RMSE ends at 0.900" in words
+    assert "Predicting the rating" not in words
+
+
+def test_only_the_models_page_bears_the_date(plain):
+    later = site_of(small(), built_at="2031-07-09T03:00:00Z", fingerprint="second")
+    assert [path for path in plain if plain[path] != later[path]] == ["models.html"]
+    assert "2031-07-09" in later["models.html"]
+
+
+def test_new_totals_leave_the_pages_that_do_not_show_them_unchanged(plain, tmp_path):
+    later = edited(
+        tmp_path,
+        "update dataset set users = 99; update films set ratings_count = 2 * ratings_count",
+    )
+    changed = {path for path in plain if plain[path] != later[path]}
+    assert "index.html" in changed
+    assert not [path for path in changed if path.startswith(("users/", "browse/"))]
+
+
+def test_the_home_page_owns_up_to_a_stand_in(plain):
+    assert "could not be downloaded" in site_of(small(), stand_in=True)["index.html"]
+    assert "could not be downloaded" not in plain["index.html"]
+
+
+def test_datasette_is_linked_only_where_there_is_one(plain):
+    assert "<a hidden data-served" in plain["films/1.html"]
+    html = site_of(small(), datasette_url="https://data.example.org/")["films/1.html"]
+    assert '<a href="https://data.example.org/">Data</a>' in html
+    assert "data-served" not in html
+
+
+def test_ratings_are_shown_on_the_owners_scale():
+    dataset = club()
+    site = site_of(replace(dataset, scale=replace(dataset.scale, low=0, high=100)))
+    assert "A mean of 70 from 5 ratings" in words_of(site["films/1.html"])
+    assert "out of 100" in site["users/member-ann.html"]

@@ -1,0 +1,121 @@
+"""The home page's form, a user's controls and the finder, in Chromium."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from generator.addresses import page_name
+from tests.pages.sites import club, save, site_of, small, with_metadata
+
+
+def genre_list(db, genre, count):
+    titles = db.execute(
+        "select title from genre_recommendations join films on id = film_id "
+        "where user_id = '10' and genre = ? order by rank limit ?",
+        (genre, count),
+    )
+    return [title for (title,) in titles]
+
+
+def ask_for(page, user):
+    page.get_by_label("User", exact=True).fill(user)
+    page.get_by_role("button", name="Show").click()
+
+
+def test_the_home_form_leads_to_a_list_whose_controls_live_in_the_address(
+    page, sample_url, sample_db
+):
+    page.goto(f"{sample_url}index.html")
+    page.get_by_label("Genre").select_option("Comedy")
+    page.get_by_label("How many").fill("5")
+    ask_for(page, " 10 ")
+    expect(page).to_have_url(f"{sample_url}users/10.html?genre=Comedy&count=5")
+    titles = page.locator("#list h3 a")
+    expect(titles).to_have_text(genre_list(sample_db, "Comedy", 5))
+
+    page.locator("select").select_option("Horror")
+    page.get_by_label("How many").fill("20")
+    page.reload()
+    expect(titles).to_have_count(20)
+    expect(titles).to_have_text(genre_list(sample_db, "Horror", 20))
+
+
+def test_an_unknown_user_is_offered_the_nearest(page, host, tmp_path):
+    dataset = replace(club(), user_ids=("Ann", "ann", "a/b", "__proto__", "eve"))
+    root = host(save(site_of(dataset), tmp_path))
+    page.goto(f"{root}index.html")
+    ask_for(page, "Anne")
+    expect(page.locator("#user-message")).to_have_text("There is no user “Anne”. Try Ann, ann.")
+    for user in dataset.user_ids:
+        page.goto(f"{root}index.html")
+        ask_for(page, user)
+        expect(page).to_have_url(f"{root}users/{page_name(user)}.html?count=20")
+
+
+def test_odd_parameters_get_a_sensible_list(page, sample_url, sample_db):
+    for count in ("", "abc", "-1", "100000"):
+        page.goto(f"{sample_url}users/10.html?genre=sci-fi&count={count}")
+        expect(page.locator("#list h3 a")).to_have_text(genre_list(sample_db, "Sci-Fi", 20))
+    page.goto(f"{sample_url}users/10.html?genre=Opera&count=3")
+    expect(page.locator("#list-message")).to_contain_text("no genre “Opera”")
+    expect(page.locator("#list > li")).to_have_count(3)
+
+
+def test_the_finder_filters_the_whole_catalogue_before_it_ranks(page, sample_url, sample_db):
+    page.goto(f"{sample_url}finder.html")
+    page.get_by_role("button", name="Western").click()
+    page.get_by_role("button", name="Comedy").dblclick()
+    page.locator("[name=from_year]").fill("1950")
+    page.locator("[name=to_year]").fill("1999")
+    expect(page).to_have_url(re.compile("without=Comedy&genre=Western&from_year=1950&to_year=1999"))
+    page.reload()
+    films = sample_db.execute(
+        "select title, ratings_count < chart_votes from films, dataset "
+        "where genres like '%Western%' and genres not like '%Comedy%' "
+        "and year between 1950 and 1999 "
+        "order by 2, weighted_rating desc, ratings_count desc, position"
+    ).fetchall()
+    expect(page.locator("#found h2")).to_have_text(f"{len(films)} films")
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator("#found .cover b")).to_have_text([title for title, _ in films])
+    captions = page.locator("#found li p").all_inner_texts()
+    assert ["Few votes" in caption for caption in captions] == [few for _, few in films]
+
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#found h2")).to_have_text("9,066 films")
+
+
+@pytest.mark.parametrize(
+    ("query", "heading"),
+    [
+        ("min_minutes=90&max_minutes=94", "5 films"),
+        ("max_minutes=80&genre=comedy", "1 film"),
+        ("genre=Comedy&genre=Horror", "No film fits that"),
+        ("genre=Opera&from_year=abc&tier=Finest", "45 films"),
+    ],
+)
+def test_the_finder_reads_its_address(page, host, tmp_path, query, heading):
+    page.goto(host(save(site_of(with_metadata(small())), tmp_path)) + f"finder.html?{query}")
+    page.evaluate("Promise.all(['catalogue', 'cards', 'filters'].map(Nightreel.load))")
+    expect(page.locator("#found h2")).to_have_text(heading)
+
+
+def test_the_finder_filters_by_tier(page, sample_url, sample_db):
+    [(count,)] = sample_db.execute("select count(*) from films where tier = 'Worst'")
+    page.goto(f"{sample_url}finder.html")
+    page.get_by_label("Tier").select_option("Worst")
+    expect(page.locator("#found h2")).to_have_text(f"{count:,} films")
+
+
+def test_the_browser_draws_the_cards_that_the_build_draws(page, sample_url):
+    page.goto(f"{sample_url}finder.html")
+    cards = """[...document.querySelectorAll("#found li")].slice(0, 60).map((item) => {
+        const { className, style, href } = item.firstChild;
+        return [className, style.cssText, href, item.innerText];
+    })"""
+    built = page.evaluate(cards)
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator("#found li")).to_have_count(120)
+    assert page.evaluate(cards) == built

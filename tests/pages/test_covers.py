@@ -1,0 +1,38 @@
+import re
+
+from generator.pages.assets import stylesheet
+from generator.pages.covers import LOOKS, cover_of
+
+
+def covers(*genres):
+    return [cover_of(f"Film {n}", 1999, genres) for n in range(100)]
+
+
+def motifs(*genres):
+    return {cover.classes.split()[0] for cover in covers(*genres)}
+
+
+def test_the_stylesheet_draws_every_motif():
+    drawn = set(re.findall(r"\.([a-z]+)", stylesheet(None)))
+    assert {motif for look in LOOKS.values() for motif in look.motifs.split()} <= drawn
+
+
+def test_the_most_telling_genre_sets_the_look():
+    assert motifs("Horror") == set(LOOKS["horror"].motifs.split())
+    assert motifs("Horror").isdisjoint(motifs("Comedy"))
+    assert all("caps" in cover.classes for cover in covers("Comedy", "Horror"))
+
+
+def test_films_of_one_genre_differ():
+    assert len(set(covers("Drama"))) > 95
+
+
+def test_unknown_genres_keep_to_one_look_and_no_genre_roams_over_all():
+    assert len(motifs("Giallo")) <= 5
+    assert len(motifs()) > 15
+
+
+def test_a_longer_title_is_set_smaller():
+    titles = ("Up", "Frankenstein", "The Assassination of Jesse James by the Coward Robert Ford")
+    sizes = [int(cover_of(title, None, []).style.split("--s:")[1]) for title in titles]
+    assert sizes[0] > sizes[1] > sizes[2]

@@ -1,0 +1,93 @@
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.sites import save, site_of, small, with_films, with_metadata
+
+FIND = """async ([query, limit]) =>
+    (await Nightreel.load("search")).find(query, limit).map(({ film }) => film.id)"""
+
+
+def test_the_browser_spells_keys_as_python_does(page, sample_url):
+    cases = json.loads((Path(__file__).parents[1] / "fixtures/search_keys.json").read_text("utf-8"))
+    page.goto(f"{sample_url}index.html")
+    spelled = page.evaluate(
+        """async (cases) => {
+            const { searchWords, searchKey } = await Nightreel.load("keys");
+            return cases.map(({ text }) => ({ text, words: searchWords(text), key: searchKey(text) }));
+        }""",
+        cases,
+    )
+    assert spelled == cases
+
+
+def test_every_film_is_suggested_for_its_own_title(page, sample_url, sample_db):
+    page.goto(f"{sample_url}index.html")
+    films = sample_db.execute("select id, title from films").fetchall()
+    missed = page.evaluate(
+        """async (films) => {
+            const { find } = await Nightreel.load("search");
+            const among = (id, title, limit) => find(title, limit).some(({ film }) => film.id === id);
+            return JSON.parse(films).filter(([id, title]) => ![1, 8].some((n) => among(id, title, n)));
+        }""",
+        json.dumps(films),
+    )
+    assert len(films) > 9000
+    assert missed == []
+
+
+def test_search_forgives_and_puts_the_best_known_film_first(page, sample_url):
+    page.goto(f"{sample_url}index.html")
+    wanted = {
+        **{"se7en": "47", "walle": "60069", "alien 3": "1320", "Face/Off": "1573", "M": "1260"},
+        **{"schindlers list": "527", "AMÉLIE": "4973", "Matrix, The (1999)": "2571"},
+        **{"il buono, il brutto": "1201", "das boot": "1233", "Boot, Das": "1233"},
+        **{"star wars": "260", "empire strikes": "1196", "shawsh": "318", "godf": "858"},
+        **{"matrx": "2571", "teh matrix": "2571", "pulp ficton": "296", "casablamca": "912"},
+        **{"gooddfellas": "1213", "shawshenk": "318", "psycho": "1219", "psycho 1998": "2389"},
+    }
+    assert {query: page.evaluate(FIND, [query, 1])[0] for query in wanted} == wanted
+    for query in ("", "   ", "qqqqzzzz", "\\(["):
+        assert page.evaluate(FIND, [query, 8]) == []
+
+
+def test_the_index_loads_on_first_use_and_the_keyboard_picks_a_film(page, sample_url):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(f"{sample_url}genres/horror.html")
+    assert not [url for url in requests if "/data/" in url]
+    page.keyboard.press("/")
+    page.keyboard.type("toy story")
+    options = page.get_by_role("option")
+    expect(options.first).to_contain_text("1995")
+    assert f"{sample_url}assets/data/films.js" in requests
+    page.keyboard.press("Escape")
+    expect(options).to_have_count(0)
+    for key in ("ArrowDown", "ArrowDown", "ArrowUp"):
+        page.keyboard.press(key)
+    expect(options.first).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{sample_url}films/1.html")
+
+
+def test_enter_lists_every_match_and_says_when_there_is_none(page, sample_url):
+    page.goto(f"{sample_url}films/1.html")
+    for query, message in (("harry potter", "8 films for"), ("qqqqzzzz", "No film matches")):
+        page.locator("[role=search] input").fill(query)
+        page.keyboard.press("Enter")
+        expect(page.locator("#search-message")).to_contain_text(message)
+
+
+@pytest.mark.parametrize("query", ["zoe lead", "Lead", "zoe laed"])
+def test_films_are_found_by_person(page, host, tmp_path, query):
+    page.goto(host(save(site_of(with_metadata(small())), tmp_path)) + "index.html")
+    assert sorted(page.evaluate(FIND, [query, 8])) == ["1", "2", "3"]
+
+
+def test_a_name_on_a_film_page_leads_to_that_persons_films_alone(page, host, tmp_path):
+    dataset = with_films(with_metadata(small()), f9={"cast": ("Zoë Leader",)})
+    page.goto(host(save(site_of(dataset), tmp_path)) + "films/1.html")
+    page.get_by_role("link", name="Zoë Lead").click()
+    expect(page.locator("#results p")).to_have_text(["Zoë Lead"] * 3)
