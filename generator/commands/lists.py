@@ -7,7 +7,7 @@ import click
 
 from generator.commands.output import Form, note, print_rows
 
-STORED_LENGTH = 20
+STORED_LENGTH = 20  # as in `lists.top`, which would load NumPy
 
 # The names that ratings files use, so that a list can be joined to one.
 FILE_COLUMNS = {"user_id": "userId", "film_id": "movieId"}
@@ -19,6 +19,11 @@ count_option = click.option(
     show_default=True,
     help="How many films to list.",
 )
+
+
+def typed_text(argument: str) -> str:
+    """A click type. SQLite refuses what Python makes of bytes that are not in the locale."""
+    return argument.encode(errors="replace").decode()
 
 
 def print_list(

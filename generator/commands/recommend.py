@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from generator.commands.lists import count_option, print_list
+from generator.commands.lists import count_option, print_list, typed_text
 from generator.commands.output import Form, form_options, out_option
 from generator.store.look_up import find_genre, find_user
 from generator.store.named_queries import run_query
@@ -15,7 +15,7 @@ TABLE_COLUMNS = ("rank", "title", "year", "match", "predicted_rating", "reason")
 
 
 @click.command()
-@click.argument("user")
+@click.argument("user", type=typed_text)
 @click.option("--genre", default="", metavar="GENRE", help="List only films of this genre.")
 @count_option
 @form_options

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from generator.commands.lists import count_option, print_list
+from generator.commands.lists import count_option, print_list, typed_text
 from generator.commands.output import Form, form_options, note, out_option
 from generator.store.look_up import describe, find_films
 from generator.store.named_queries import run_query
@@ -16,7 +16,7 @@ TABLE_COLUMNS = ("rank", "title", "year", "score", "reason")
 
 
 @click.command()
-@click.argument("title", nargs=-1, required=True)
+@click.argument("title", type=typed_text, nargs=-1, required=True)
 @count_option
 @form_options
 @out_option

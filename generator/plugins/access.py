@@ -1,7 +1,7 @@
 """What Datasette may show to whom. Whatever is not named here is withheld.
 
-The rule is kept by SQLite itself, on each connection, so it holds for every feature of Datasette
-that reads a table. Datasette's own permissions only leave out the links and word the refusals.
+SQLite itself keeps the rule, on each connection, so it holds for every feature of Datasette that
+reads a table. Datasette's own permissions stand in front of it, to word the refusals.
 """
 
 # mypy: allow-untyped-decorators
@@ -10,7 +10,7 @@ import re
 import sqlite3
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import unquote_plus
 from weakref import WeakKeyDictionary
 
 from datasette import Response, hookimpl
@@ -18,8 +18,8 @@ from datasette import Response, hookimpl
 DATABASE_NAME = "nightreel"
 
 FILM_TABLES = frozenset({
-    "dataset", "film_credits", "film_genres", "film_ratings", "film_search", "film_tags", "films",
-    "genres", "origins", "search_keys", "similar_films", "training_curve",
+    "dataset", "film_credits", "film_genres", "film_ratings", "film_tags", "films", "genres",
+    "origins", "search_keys", "similar_films", "training_curve",
 })  # fmt: skip
 FILM_QUERIES = frozenset({"chart", "search", "similar"})
 MEMBER_TABLES = frozenset({
@@ -27,8 +27,8 @@ MEMBER_TABLES = frozenset({
 })  # fmt: skip
 # What SQLite reads in order to answer for the tables above.
 MACHINERY = frozenset({
-    "film_search_config", "film_search_data", "film_search_idx", "json_each", "json_tree",
-    "sqlite_master",
+    "film_search", "film_search_config", "film_search_data", "film_search_idx", "json_each",
+    "json_tree", "sqlite_master",
 })  # fmt: skip
 
 # Pages under /-/. Others show paths on the owner's machine.
@@ -55,10 +55,10 @@ def prepare_connection(conn: sqlite3.Connection, database: str, datasette: Any) 
         conn.execute(f"create temp view [{table}] as select null as withheld where false")
 
     def authorise(action: int, table: Any, _column: Any, schema: Any, _view: Any) -> int:
-        refused = action == sqlite3.SQLITE_READ and table not in readable
-        return (
-            sqlite3.SQLITE_DENY if refused and schema not in (None, "temp") else sqlite3.SQLITE_OK
-        )
+        # The views above are in `temp`; counting the rows of a subquery names no schema.
+        if action != sqlite3.SQLITE_READ or table in readable or schema in (None, "temp"):
+            return sqlite3.SQLITE_OK
+        return sqlite3.SQLITE_DENY
 
     conn.set_authorizer(authorise)
 
@@ -102,12 +102,12 @@ def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
 
 def _may_ask(scope: dict[str, Any], datasette: Any) -> bool:
     _, special, page = scope["path"].partition("/-/")
-    if special:
-        return bool(page.startswith(ASSET_PAGES + (ABOUT_PAGES if _public.get(datasette) else ())))
+    open_pages = ASSET_PAGES + (ABOUT_PAGES if _public.get(datasette) else ())
+    if special and not page.startswith(open_pages):
+        return False
     # SQLite does not ask the authoriser about the columns by which a join matches names.
-    arguments = parse_qsl(scope["query_string"].decode("latin-1"))
-    sql = " ".join(value for name, value in arguments if name in ("sql", "_where"))
-    words = set(re.findall(r"\w+", sql.lower()))
+    query = unquote_plus(scope["query_string"].decode("latin-1"))
+    words = set(re.findall(r"\w+", query.lower()))
     return "main" not in words or words.isdisjoint({"using", "natural"})
 
 

@@ -3,6 +3,8 @@
 # mypy: allow-untyped-decorators
 
 import json
+from functools import partial
+from html import escape
 from typing import Any
 
 import datasette.handle_exception
@@ -22,12 +24,6 @@ _FILMS = "select id, page, ratings_count from films where id in (select value fr
 def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
     site = datasette.metadata("nightreel")
 
-    async def film_links(rows: list[Any], columns: list[str]) -> list[str | None]:
-        """For each row, the address of the film that its `film_id` names."""
-        if "film_id" not in columns:
-            return [None] * len(rows)
-        return await _film_links(datasette, [str(row["film_id"]) for row in rows])
-
     async def look_up(query: str, **parameters: str) -> Any:
         return (await datasette.execute("nightreel", site["sql"][query], parameters)).rows
 
@@ -38,7 +34,10 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
 
     # Globals, since Datasette draws its error pages without the usual variables.
     env.globals.update(
-        site=site, film_links=film_links, look_up=look_up, offered_queries=offered_queries
+        site=site,
+        result_rows=partial(_result_rows, datasette),
+        look_up=look_up,
+        offered_queries=offered_queries,
     )
 
 
@@ -54,6 +53,26 @@ def render_cell(row: Any, value: Any, column: str, table: str | None, datasette:
     if table == "films" and column in ("genres", "other_titles"):
         return ", ".join(json.loads(value)) or " "
     return f"{value:.3f}" if column in ("mean_rating", "weighted_rating") else None
+
+
+async def _result_rows(
+    datasette: Any, columns: list[str], rows: list[Any], shown_rows: list[list[str]]
+) -> Markup:
+    """The rows of a query's table. Drawn by a template, they would take longer than the query."""
+    has_films = "film_id" in columns
+    ids = [str(row["film_id"]) if has_films else "" for row in rows]
+    starts = [f'<td data-column="{escape(column)}">' for column in columns]
+    html = []
+    for row, link in zip(shown_rows, await _film_links(datasette, ids), strict=True):
+        html.append("<tr>")
+        for column, start, cell in zip(columns, starts, row, strict=True):
+            # Datasette has already made markup of links, and of what is empty.
+            text = cell.removeprefix("&nbsp;") if isinstance(cell, Markup) else escape(cell)
+            if link and column == "title":
+                text = f'<a href="{escape(link)}">{text}</a>'
+            html.append(f"{start}{text}</td>")
+        html.append("</tr>")
+    return Markup("".join(html))
 
 
 async def _linked(datasette: Any, film_id: str, title: str) -> Markup:

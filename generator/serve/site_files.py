@@ -52,7 +52,7 @@ async def _not_found(site: Path, send: Send) -> None:
 
 def _as_served(page: bytes) -> bytes:
     """Show the link to Datasette, which the page hides on a host that has none."""
-    return page.replace(b"<a hidden data-served", b"<a data-served")
+    return page.replace(b"<a hidden data-served=", b"<a href=")
 
 
 def _content_type(path: str) -> str:

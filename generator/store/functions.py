@@ -6,6 +6,8 @@ import sqlite3
 
 from generator.data.titles import Title, parse_title, search_key, search_words
 
+SHORTEST_PREFIX = 3  # fewer letters begin a word in nearly every plot
+
 _BARE_YEAR = re.compile(r"(?<=\S)\s+(\d{4})\s*$")
 
 
@@ -13,13 +15,18 @@ def add_functions(db: sqlite3.Connection) -> None:
     functions = {
         "search_key": search_key,
         "listed_keys": lambda text: json.dumps(_keys_of_list(text)),
-        "search_terms": lambda text: _full_text(text, '" "'),
+        "search_terms": search_terms,
         "search_phrase": lambda text: _full_text(text, " "),
         "typed_title": lambda text: _typed(text).title,
         "typed_year": lambda text: _typed(text).year,
     }
     for name, function in functions.items():
         db.create_function(name, 1, function, deterministic=True)
+
+
+def search_terms(text: str) -> str:
+    """A full-text query for all of these words, in any order."""
+    return _full_text(text, '" "')
 
 
 def _keys_of_list(text: str) -> list[str]:
@@ -30,7 +37,8 @@ def _keys_of_list(text: str) -> list[str]:
 def _full_text(text: str, between: str) -> str:
     """An FTS5 query that cannot be malformed. Its last word may be unfinished."""
     words = [word for word in search_words(text) if word.isalnum()]
-    return f'"{between.join(words)}"*' if words else '""'
+    unfinished = words and len(words[-1]) >= SHORTEST_PREFIX
+    return f'"{between.join(words)}"{"*" if unfinished else ""}'
 
 
 def _typed(text: str) -> Title:

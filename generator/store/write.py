@@ -84,11 +84,9 @@ def _write_dataset(
     sizes = (ratings.n_users, ratings.n_films, len(ratings))
     row = (*sizes, scale.low, scale.high, ratings.dated, chart.enough_votes, chart.overall_mean)
     insert_rows(db, "dataset", [row])
-    for role, origin in (("ratings", dataset.origin), ("metadata", dataset.metadata_origin)):
-        if origin is not None:
-            insert_rows(
-                db, "origins", [(role, origin.name, origin.credit, origin.terms, origin.url)]
-            )
+    origins = {"ratings": dataset.origin, "metadata": dataset.metadata_origin}
+    credits = [(role, it.name, it.credit, it.terms, it.url) for role, it in origins.items() if it]
+    insert_rows(db, "origins", credits)
 
     write_films(db, dataset.films, chart, shown)
     write_histograms(db, film_ids, *shown_ratings, scale)

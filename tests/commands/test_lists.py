@@ -66,6 +66,7 @@ def test_a_list_that_has_run_out_says_so(tmp_path):
         (["similar", "The Matrix (2003)"], "The Matrix (1999), id 1"),
         (["similar", "schindler"], "Schindler's List (1993), id 11"),
         (["similar", "bold red"], "[bold]Red [31m :smile:"),
+        (["similar", "Schindl\udce9r's List"], "Schindler's List (1993), id 11"),
         (["similar", " "], "The title is empty"),
     ],
 )

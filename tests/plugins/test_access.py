@@ -2,10 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from datasette.app import Datasette
 
+from generator.plugins.access import prepare_connection
+from generator.store.read import open_build
 from tests.serve.servers import nightreel_serve, plain_datasette
 from tests.store.builds import RECORD, film_club, publish
 
@@ -102,6 +107,8 @@ def test_open_pages_neither_name_nor_count_what_is_withheld(private, path):
         ("search.json?q=emma", 3),
         ("chart.json?count=7", 7),
         ("films.json?_search=emma", 3),
+        ("films.json?_search=schindlers", 1),
+        ("films.json?_search=%22", 0),
     ],
 )
 def test_what_the_site_shows_is_served(private, path, rows):
@@ -113,6 +120,17 @@ def test_a_film_with_under_five_raters_has_no_figures(private):
     counts = {film["ratings_count"] for film in films}
     assert None in counts
     assert min(counts - {None}) == 5
+
+
+def test_sqlite_withholds_the_tables_even_from_sql_that_datasette_lets_through(tmp_path):
+    datasette = Datasette(metadata={"nightreel": {"owner": False}})
+    with closing(open_build(club(tmp_path, private=True))) as db:
+        prepare_connection(db, "nightreel", datasette)
+        for table in WITHHELD:
+            assert db.execute(f"select * from {table}").fetchall() == []
+            for columns in ("*", "count(*)"):
+                with pytest.raises(sqlite3.DatabaseError, match=r"prohibited|not authorized"):
+                    db.execute(f"select {columns} from main.{table}")
 
 
 def test_public_members_lists_and_free_sql_are_served(public):

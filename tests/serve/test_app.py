@@ -10,7 +10,7 @@ from tests.serve.servers import nightreel_serve
 from tests.store.builds import film_club, publish
 
 SITE = {
-    "index.html": '<a hidden data-served href="data/">Data</a>',
+    "index.html": '<a hidden data-served="data/">Data</a>',
     "404.html": "This reel is missing",
     "films/1.html": "The Matrix",
     "assets/site.css": "a {}",
@@ -44,7 +44,7 @@ def owner(out):
 
 
 def test_the_site_is_at_the_root_and_shows_its_link_to_datasette(client):
-    assert client.get("/").text == '<a data-served href="data/">Data</a>'
+    assert client.get("/").text == '<a href="data/">Data</a>'
     assert client.get("/assets/site.css").headers["content-type"] == "text/css; charset=utf-8"
     assert client.head("/films/1.html").headers["content-length"] == "10"
     assert client.post("/").status_code == 405
