@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 Floats: TypeAlias = NDArray[np.floating]
 Indices: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
-Sparse: TypeAlias = "csr_array[np.float32]"
+Sparse: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 
 # The most cells of a dense users x films or films x films array that exist at one time.
 BLOCK_CELLS = 2**22
@@ -19,3 +19,9 @@ def blocks(rows: int, width: int) -> list[Indices]:
     """Split `range(rows)` into runs short enough that run x `width` stays within BLOCK_CELLS."""
     size = max(BLOCK_CELLS // max(width, 1), 1)
     return [np.arange(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def pick(matrix: Sparse, columns: Indices) -> Floats:
+    """`np.take_along_axis` for a sparse matrix: from each row, the entries at its own columns."""
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    return np.asarray(matrix[rows, columns.ravel()]).reshape(columns.shape)

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from generator.arrays import Floats, Indices
 from generator.data.film import Film
 from generator.data.ratings import Ratings
@@ -33,6 +31,8 @@ class Training:
     films: Sequence[Film]
     options: Mapping[str, str | float] = field(default_factory=dict)  # the owner's, for this model
     progress: Progress = SILENT
+    # Ratings held out of `ratings`, on which a model may choose its settings.
+    tuning: Ratings | None = None
     # Ratings that only the curve may look at: a model neither learns from them nor stops by them.
     watched: Ratings | None = None
     curve: list[Epoch] = field(default_factory=list)  # a model that has epochs appends to it
@@ -49,6 +49,10 @@ class Model(ABC):
     @abstractmethod
     def fit(cls, training: Training) -> Self: ...
 
+    def refit(self, training: Training) -> Self:
+        """The same model on more ratings, with any settings that this one chose on `tuning`."""
+        return self.fit(training)
+
     @abstractmethod
     def scores(self, users: Indices) -> Floats:
         """A new users x films array, finite, higher for a better film. Rated films are in it."""
@@ -57,6 +61,9 @@ class Model(ABC):
         """The predicted stars of each (user, film) pair, or None if this model predicts none."""
         return None
 
-    def because(self, user: int, films: Indices) -> Indices:
-        """For each film, the film that `user` liked that adds most to its score, or NO_FILM."""
-        return np.full(len(films), NO_FILM)
+    def because(self, user: int, films: Indices) -> Indices | None:
+        """For each film, the film that `user` liked that adds most to its score, or NO_FILM.
+
+        None if this model gives no reasons.
+        """
+        return None

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 DEFAULT_MODEL = "nightreel"
 
 MODELS = {
-    "nightreel": "popular:Popular",
+    "nightreel": "nightreel:Nightreel",
     "popular": "popular:Popular",
 }
 

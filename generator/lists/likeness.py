@@ -1,0 +1,126 @@
+"""How alike two films are: a weighted sum of the ways in which they can be."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from generator.arrays import Floats, Indices, Mask, Sparse, pick
+from generator.chance import noise
+from generator.data.film import Film
+from generator.data.ratings import Ratings
+from generator.lists.series import series_of
+from generator.models.links import sequence_links
+from generator.models.ranking import factorise
+from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
+from generator.models.words import telling_words, tfidf
+
+WEIGHTS = {
+    "audience": 0.9,  # the cosine of the films' factors, as far as their ratings can be trusted
+    "together": 1.0,  # rated close together in people's histories
+    "genres": 0.35,
+    "era": 0.12,
+    "series": 0.6,
+    "title": 0.9,
+    "tags": 0.3,
+    "director": 0.2,
+    "cast": 0.3,
+    "keywords": 0.5,
+    "plot": 0.5,
+}
+AUDIENCE_FACTORS = 64
+LEADING_CAST = 5
+# A term that more films have than this says little, and would make the products dense.
+COMMONEST_TERM = 1000
+
+_NUMERAL = re.compile(r"\d{1,2}|[ivx]{1,4}|part|vol|movie")
+
+
+def title_words(film: Film) -> list[str]:
+    """Without numbering or plurals, so that "Aliens" and "Alien 3" both come to "alien"."""
+    words = telling_words(film.title)
+    return [word.removesuffix("s") for word in words if not _NUMERAL.fullmatch(word)]
+
+
+TERMS: dict[str, Callable[[Film], Iterable[str]]] = {
+    "title": title_words,
+    "tags": lambda film: [tag.casefold() for tag, _ in film.tags],
+    "director": lambda film: film.directors,
+    "cast": lambda film: film.cast[:LEADING_CAST],
+    "keywords": lambda film: film.keywords,
+    "plot": lambda film: telling_words(f"{film.plot} {film.tagline}"),
+}
+
+
+class Product(NamedTuple):
+    """A way of being alike that most pairs of films have some of: `left @ right.T`."""
+
+    left: Floats
+    right: Floats
+
+
+class Likeness:
+    """No rating of a film that is not `shown` counts, towards its own list or any other."""
+
+    def __init__(self, ratings: Ratings, films: Sequence[Film], shown: Mask) -> None:
+        ratings = ratings.where(shown[ratings.films])
+        flags = genre_flags(films)
+        genres = unit_rows(flags * np.log1p(len(films) / flags.sum(axis=0)))
+        eras = unit_rows(bands(years_of(films), 8))
+        self._products = {
+            "audience": _audience(ratings),
+            "genres": Product(genres, genres),
+            "era": Product(eras, eras),
+        }
+        # Without this, every film of which nothing is known would get the same list.
+        ties = 1e-3 * unit_rows(noise(ratings.film_keys, 4))
+        self._left = np.hstack([ties, *(WEIGHTS[n] * p.left for n, p in self._products.items())])
+        self._right = np.hstack([ties, *(p.right for p in self._products.values())])
+
+        documents = {name: [terms(film) for film in films] for name, terms in TERMS.items()}
+        documents["series"] = [[name] if name else [] for name in series_of(films)]
+        self._terms = {name: _without_commonest(tfidf(bags)) for name, bags in documents.items()}
+        self._by_term = {name: csr_array(rows.T) for name, rows in self._terms.items()}
+        links = sequence_links(ratings)
+        self._together = csr_array(links + links.T)
+
+    def scores(self, films: Indices) -> Floats:
+        """These films x all films."""
+        scores = self._left[films] @ self._right.T
+        for name, part in self._sparse_parts(films).items():
+            pairs = part.tocoo()
+            scores[pairs.coords] += WEIGHTS[name] * pairs.data
+        return scores
+
+    def parts(self, films: Indices, others: Indices) -> dict[str, Floats]:
+        """What each way adds to the score of each film and each of its others (films x n)."""
+        parts = {name: pick(part, others) for name, part in self._sparse_parts(films).items()}
+        for name, (left, right) in self._products.items():
+            parts[name] = np.vecdot(left[films, None], right[others])
+        return {name: WEIGHTS[name] * part for name, part in parts.items()}
+
+    def _sparse_parts(self, films: Indices) -> dict[str, Sparse]:
+        parts = {name: rows[films] @ self._by_term[name] for name, rows in self._terms.items()}
+        # One word in common is mostly chance, and a name in common means little unless the
+        # films are also of a kind: "Sleepy Hollow" is nothing like "Hollow Man".
+        parts["title"].data **= 2
+        genres = self._products["genres"].left
+        for name in "title", "series":
+            pairs = parts[name].tocoo()
+            own, other = genres[films[pairs.row]], genres[pairs.col]
+            known = own.any(axis=1) & other.any(axis=1)
+            parts[name].data *= np.where(known, 0.15 + 0.85 * np.vecdot(own, other), 0.5)
+        return parts | {"together": self._together[films]}
+
+
+def _audience(ratings: Ratings) -> Product:
+    # Between "watched it" and "loved it": a film's fans say more of it than its other viewers.
+    directions = unit_rows(factorise(ratings, ratings.stars / 4, AUDIENCE_FACTORS).films)
+    counts = ratings.film_counts[:, None]
+    return Product(trust_in(counts, 10) * directions, trust_in(counts, 3) * directions)
+
+
+def _without_commonest(rows: Sparse) -> Sparse:
+    return rows[:, np.bincount(rows.indices, minlength=rows.shape[1]) <= COMMONEST_TERM]

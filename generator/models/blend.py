@@ -1,0 +1,143 @@
+"""How much each signal counts, learned from ratings that the signals have not seen.
+
+    score = sum over evidence of  weight * asinh(signal / scale)
+          + sum over context of   weight * signal
+
+`asinh` gives each kind of evidence diminishing returns, so that agreement between several beats
+a great deal of one. There is one set of weights for light raters and one for heavy raters, and
+each user gets a mix of the two.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from generator.arrays import Floats, Indices, Mask, blocks, pick
+from generator.data.ratings import Ratings
+from generator.data.scale import LIKED
+from generator.models.signals import Signals
+from generator.models.traits import unit_rows
+from generator.parallel import in_parallel
+
+# Where the weights start, and where they stay when there are too few ratings to learn from.
+EVIDENCE = {"taste": 1.2, "audience": 0.3, "just seen": 0.7, "recent": 0.5}
+CONTEXT = {"stars": 0.5, "genre": 0.7, "era": 0.4, "depth": 0.3, "fame": 0.2}
+NAMES = [*EVIDENCE, *CONTEXT]
+PRIOR = np.array([*EVIDENCE.values(), *CONTEXT.values()], np.float32)
+PRIOR_STIFFNESS = 3.0  # in users: about how many it takes to pull a weight from its prior
+
+CANDIDATES = 300  # films for each user, of which the blend learns to pick the liked ones
+LIGHT, HEAVY = 10, 300  # ratings
+
+
+@dataclass(frozen=True)
+class Blend:
+    weights: Floats  # 2 x signals, in the order of NAMES: for light raters, for heavy raters
+    scales: Floats  # one for each kind of evidence
+
+    @classmethod
+    def fit(cls, signals: Signals, tuning: Ratings) -> Self:
+        """Learn to put first, among each user's candidates, the films they liked in `tuning`."""
+        liked = tuning.matrix(tuning.stars >= LIKED)
+        users = np.flatnonzero(liked.sum(axis=1))
+        if not len(users):  # nothing to learn from, but the scales still need some users
+            users = np.arange(min(tuning.n_users, 100))
+        runs = [users[block] for block in blocks(len(users), tuning.n_films * len(NAMES))]
+        found = list(in_parallel(lambda run: _candidates(signals, run), runs))
+        films, values = (np.concatenate(parts) for parts in zip(*found, strict=True))
+
+        rated = signals.history[users]
+        rated.data[:] = 1
+        open_ = pick(rated, films) == 0
+        evidence = values[..., : len(EVIDENCE)]
+        spreads = np.sqrt(np.square(evidence[open_]).sum(axis=0) / max(int(open_.sum()), 1))
+        scales = np.where(spreads > 1e-6, spreads, 1)
+        evidence[:] = np.arcsinh(evidence / scales)
+
+        wanted = pick(liked[users], films) / np.maximum(liked[users].sum(axis=1), 1)[:, None]
+        loss = ListLoss(values, open_, wanted, _mix(signals.user_counts[users]))
+        # Evidence never counts against a film: a reason has to be a reason.
+        bounds = [(0 if name in EVIDENCE else None, None) for name in NAMES] * 2
+        best = minimize(loss, np.tile(PRIOR, 2), jac=True, method="L-BFGS-B", bounds=bounds)
+        return cls(best.x.reshape(2, -1).astype(np.float32), scales.astype(np.float32))
+
+    def scores(self, signals: Signals, users: Indices) -> Floats:
+        weights = self._weights_of(signals, users)
+        scores: Floats = np.arcsinh(signals.tastes(users) / self._scales["taste"])
+        scores *= weights["taste"][:, None]
+        for name in signals.linked:
+            followed = signals.followed(name, users).tocoo()
+            gains = weights[name][followed.row] * np.arcsinh(followed.data / self._scales[name])
+            scores[followed.coords] += gains
+        for name, context in signals.context.items():
+            scores += (context.users[users] * weights[name][:, None]) @ context.films.T
+        return scores
+
+    def shares(self, signals: Signals, user: int, films: Indices) -> Floats:
+        """What each of a user's ratings adds to the score of each film: rated x films.
+
+        What `asinh` leaves of a signal is split in proportion to what went into it.
+        """
+        weights = self._weights_of(signals, np.array([user]))
+        total = np.zeros((signals.user_counts[user], len(films)), np.float32)
+        for name, shares in signals.shares(user, films).items():
+            signal = np.abs(shares.sum(axis=0)) / self._scales[name] + 1e-6
+            total += shares * (weights[name] * np.arcsinh(signal) / signal / self._scales[name])
+        return total
+
+    @cached_property
+    def _scales(self) -> dict[str, float]:
+        return dict(zip(EVIDENCE, self.scales.tolist(), strict=True))
+
+    def _weights_of(self, signals: Signals, users: Indices) -> dict[str, Floats]:
+        weights = _mix(signals.user_counts[users]) @ self.weights
+        return dict(zip(NAMES, weights.T, strict=True))
+
+
+@dataclass(frozen=True)
+class ListLoss:
+    """The cross-entropy of a softmax over each user's candidates, and its gradient.
+
+    Each user has a softmax of their own and counts once. A loss pooled over all ratings would
+    mostly learn to tell heavy raters from light ones.
+    """
+
+    values: Floats  # users x candidates x signals
+    open_: Mask  # users x candidates: True where the user has not rated the film
+    wanted: Floats  # users x candidates: each liked film's share of the user's liked films
+    mix: Floats  # users x 2
+
+    def __call__(self, flat: Floats) -> tuple[float, Floats]:
+        weights = (self.mix @ flat.reshape(2, -1)).astype(self.values.dtype)
+        scores = np.where(self.open_, (self.values @ weights[..., None])[..., 0], -1e4)
+        chances = softmax(scores, axis=1)
+        errors = chances * self.wanted.sum(axis=1, keepdims=True) - self.wanted
+        slopes = (errors.astype(self.values.dtype)[:, None, :] @ self.values)[:, 0]
+        drift = flat - np.tile(PRIOR, 2)
+        loss = -(self.wanted * np.log(chances + 1e-30)).sum(dtype=float)
+        return (
+            loss + PRIOR_STIFFNESS * float(drift @ drift),
+            (self.mix.T @ slopes).ravel() + 2 * PRIOR_STIFFNESS * drift,
+        )
+
+
+def _mix(counts: Indices) -> Floats:
+    """Users x 2: how far each is a light rater, and how far a heavy one."""
+    heavy = np.interp(np.log(counts + 1), np.log([LIGHT, HEAVY]), [0, 1])
+    return np.stack([1 - heavy, heavy], axis=1, dtype=np.float32)
+
+
+def _candidates(signals: Signals, users: Indices) -> tuple[Indices, Floats]:
+    """Each user's likeliest films, and users x candidates x signals for them."""
+    values = [signals.tastes(users)]
+    values += [signals.followed(name, users).toarray() for name in signals.linked]
+    promise = np.sum([unit_rows(evidence) for evidence in values], axis=0)
+    promise[signals.history[users].tocoo().coords] = -np.inf
+    values += [context.users[users] @ context.films.T for context in signals.context.values()]
+    count = min(CANDIDATES, promise.shape[1])
+    films = np.argpartition(-promise, count - 1, axis=1)[:, :count]
+    return films, np.stack([np.take_along_axis(v, films, axis=1) for v in values], axis=-1)

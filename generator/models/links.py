@@ -1,0 +1,77 @@
+"""Sparse films x films links: how strongly having rated one film points to another.
+
+Factors see broad tastes. Links see the particular: the sequel, the other film by that director.
+"""
+
+import numpy as np
+from scipy.linalg import inv
+from scipy.sparse import coo_array, csr_array, diags_array
+
+from generator.arrays import Floats, Sparse
+from generator.chance import pair_keys, uniform
+from generator.data.ratings import NO_DATE, Ratings
+
+LINKS_PER_FILM = 200
+AUDIENCE_FILMS = 2000  # bounds the one dense films x films array
+WINDOW = 30  # how many ratings apart two films may be and still count as near
+SEQUENCE_RATINGS = 1_000_000  # past this, a sample of the users is enough
+
+
+def audience_links(ratings: Ratings) -> Sparse:
+    """EASE (Steck, 2019) among the most rated films: each one regressed on all the others."""
+    counts = ratings.film_counts
+    head = np.sort(np.lexsort((ratings.film_keys, -counts))[: min(AUDIENCE_FILMS, len(counts))])
+    seen = ratings.matrix(np.ones(len(ratings), np.float32))[:, head]
+    together = (seen.T @ seen).toarray()
+    # The noise in a count of shared raters grows as the root of a typical film's audience.
+    ridge = 20 * np.sqrt(np.average(counts, weights=counts))
+    together[np.diag_indices_from(together)] += ridge
+    precision = inv(together, overwrite_a=True, assume_a="pos")
+    weights = precision / -np.diag(precision)
+    np.fill_diagonal(weights, 0)
+    links = _strongest(csr_array(weights)).tocoo()
+    return csr_array((links.data, (head[links.row], head[links.col])), shape=(len(counts),) * 2)
+
+
+def sequence_links(ratings: Ratings) -> Sparse:
+    """From each film to those that people rated soon after it, discounted for the fame of both."""
+    if not ratings.dated:
+        return csr_array((ratings.n_films, ratings.n_films), dtype=np.float32)
+    sampled = uniform(ratings.user_keys) < SEQUENCE_RATINGS / len(ratings)
+    ratings = ratings.where(sampled[ratings.users] & (ratings.times != NO_DATE))
+    ties = uniform(pair_keys(ratings.user_keys[ratings.users], ratings.film_keys[ratings.films]))
+    order = np.lexsort((ties, ratings.times, ratings.users))
+    users, films = ratings.users[order], ratings.films[order]
+
+    earlier, later, nearness = [], [], []
+    for gap in range(1, WINDOW + 1):
+        same = users[gap:] == users[:-gap]
+        earlier.append(films[:-gap][same])
+        later.append(films[gap:][same])
+        nearness.append(np.full(len(later[-1]), 1 / (gap + 3), np.float32))
+    pairs = (np.concatenate(earlier), np.concatenate(later))
+    counts = coo_array((np.concatenate(nearness), pairs), shape=(ratings.n_films,) * 2).tocsr()
+    fame = ratings.film_counts.astype(np.float32) + 3
+    return _strongest(csr_array(diags_array(fame**-0.5) @ counts @ diags_array(fame**-0.35)))
+
+
+def ages_of(ratings: Ratings) -> Floats:
+    """How many ratings its user has given since each rating. Ratings of one date share an age."""
+    order = np.lexsort((ratings.times, ratings.users))
+    users, times = ratings.users[order], ratings.times[order]
+    firsts = np.flatnonzero((np.diff(users, prepend=-1) != 0) | (np.diff(times, prepend=0) != 0))
+    sizes = np.diff(firsts, append=len(order))
+    middles = np.repeat(firsts + (sizes - 1) / 2, sizes)
+    ages = np.empty(len(order), np.float32)
+    ages[order] = middles[ratings.user_starts[users + 1] - 1] - middles
+    return ages
+
+
+def _strongest(links: Sparse) -> Sparse:
+    """Keep about LINKS_PER_FILM in each row, in place."""
+    for row in np.flatnonzero(np.diff(links.indptr) > LINKS_PER_FILM):
+        values = links.data[links.indptr[row] : links.indptr[row + 1]]
+        sizes = np.abs(values)
+        values[sizes < np.partition(sizes, -LINKS_PER_FILM)[-LINKS_PER_FILM]] = 0
+    links.eliminate_zeros()
+    return links

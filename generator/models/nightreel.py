@@ -1,0 +1,66 @@
+"""The default model: two factorisations and a few other signals, in a learned blend."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from generator.arrays import Floats, Indices
+from generator.data.scale import LIKED
+from generator.evaluation.splits import inner_holdout
+from generator.models.base import NO_FILM, Model, Training
+from generator.models.blend import Blend
+from generator.models.signals import Signals
+
+WELL_ATTESTED = 2  # raters; one person's five stars are not yet a recommendation
+
+
+@dataclass(frozen=True)
+class Nightreel(Model):
+    signals: Signals
+    blend: Blend
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        if training.tuning is None:
+            hidden = inner_holdout(training.ratings)
+            known, tuning = training.ratings.where(~hidden), training.ratings.where(hidden)
+            return cls.fit(replace(training, ratings=known, tuning=tuning, curve=[])).refit(
+                training
+            )
+        signals = Signals.fit(training)
+        return cls(signals, Blend.fit(signals, training.tuning))
+
+    def refit(self, training: Training) -> Self:
+        return replace(self, signals=Signals.fit(training))
+
+    def scores(self, users: Indices) -> Floats:
+        """The blend, with two kinds of film moved below all the others.
+
+        A film with a lone rater or none falls one tier. A film that the user is expected to
+        dislike falls two, and two more for each further half star.
+        """
+        scores = self.blend.scores(self.signals, users)
+        stars = self.signals.stars
+        tiers = 2 * np.ceil(2 * np.maximum(self._disliked - stars.users[users] @ stars.films.T, 0))
+        tiers += self.signals.film_counts < WELL_ATTESTED
+        scores -= tiers * (np.ptp(scores, axis=1, keepdims=True) + 1)
+        return scores
+
+    def stars(self, users: Indices, films: Indices) -> Floats:
+        return self.signals.stars.of_pairs(users, films)
+
+    def because(self, user: int, films: Indices) -> Indices:
+        rated, stars = self.signals.rated_by(user)
+        liked = stars >= LIKED
+        if not liked.any():
+            return np.full(len(films), NO_FILM)
+        shares = self.blend.shares(self.signals, user, films)[liked]
+        return np.where(shares.max(axis=0) > 0, rated[liked][shares.argmax(axis=0)], NO_FILM)
+
+    @cached_property
+    def _disliked(self) -> float:
+        """The stars below which a film is disliked: 3, or down to 2.5 among harsher raters."""
+        stars = self.signals.history.data
+        return float(np.clip(stars.mean() - 0.4 * stars.std(), 2.5, 3))

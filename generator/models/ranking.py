@@ -1,0 +1,115 @@
+"""The ranking factorisation: what people chose to watch, weighted by how much they liked it.
+
+With s = p . q for a user's factors p and a film's factors q, it lowers
+
+    sum over ratings of  weight * (s - 1)^2  +  sum over all pairs of  s^2  +  ridges
+
+after Hu, Koren and Volinsky (2008). The sum over all pairs is `p' (Q'Q) p` for each user, so no
+users x films array is ever built. A user or film with no ratings has factors of zero.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from generator.arrays import Floats, Indices
+from generator.chance import noise
+from generator.data.ratings import Ratings
+from generator.models.descent import Objective, Side
+
+FACTORS = 128
+EPOCHS = 5
+CONFIDENCE = 3.0  # how many unrated films one well-liked film outweighs
+SHRINKAGE = 0.6  # the ridge, as a share of the noise in the ratings; see `Factorisation.epoch`
+
+
+def liking(stars: Floats) -> Floats:
+    """How much a rating says "more like this": 0 up to one star, 1 at four and a half."""
+    return (np.maximum(stars - 1, 0) / 3.5) ** 2
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Fitted factors, turned so that the films' columns are orthogonal, strongest first."""
+
+    users: Floats
+    films: Floats
+    user_ridges: Floats
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """The diagonal of Q'Q, which is all there is of it."""
+        strengths: Floats = np.einsum("ij,ij->j", self.films, self.films)
+        return strengths
+
+    def shares(self, user: int, rated: Indices, weights: Floats, films: Indices) -> Floats:
+        """What each of a user's ratings adds to their score of each film: rated x films.
+
+        Where the gradient is zero, `(Q'Q + ridge) p` is the sum of `weight * (1 - s) * q` over
+        the user's ratings, so the score splits into one term for each.
+        """
+        vectors = self.films[rated]
+        pulls = CONFIDENCE * weights * (1 - vectors @ self.users[user])
+        parts = pulls[:, None] * vectors / (self.strengths + self.user_ridges[user])
+        shares: Floats = parts @ self.films[films].T
+        return shares
+
+
+class Factorisation:
+    """A ranking factorisation in training. `weights` has one value for each rating."""
+
+    def __init__(self, ratings: Ratings, weights: Floats, size: int = FACTORS) -> None:
+        weights = CONFIDENCE * weights
+        ones = np.broadcast_to(weights.dtype.type(1), len(ratings))
+        self.by_user, self.by_film = Side.both(ratings, weights, ones)
+        liked = self.by_film.masses > 0
+        users, films = max(int((self.by_user.masses > 0).sum()), 1), max(int(liked.sum()), 1)
+        # About the largest singular value that these weights would have if scattered at random.
+        energy = max(float(np.square(weights).sum()), 1.0)
+        self.noise = (energy / users) ** 0.5 + (energy / films) ** 0.5
+        start = noise(ratings.film_keys, size) * liked[:, None] * float(self.noise / films) ** 0.5
+        self.films = start.astype(weights.dtype)
+        self.users = np.zeros((ratings.n_users, size), weights.dtype)
+
+    def epoch(self, shrinkage: float = SHRINKAGE) -> float:
+        """Step the films, then the users, and return the loss.
+
+        A pattern weaker than the ridge is dropped. Setting the ridge by the noise lets one
+        `shrinkage` suit data of any size and density.
+        """
+        if not self.users.any():
+            self.of_users(shrinkage).descend(self.users, self.by_film.masses)
+        of_films = self.of_films(shrinkage)
+        of_films.descend(self.films, self.by_user.masses)
+        of_users = self.of_users(shrinkage)
+        loss = of_users.descend(self.users, self.by_film.masses)
+        loss += float(np.vdot(self.users @ of_users.shared, self.users))
+        loss += float(of_users.ridges @ np.vecdot(self.users, self.users))
+        return loss + float(of_films.ridges @ np.vecdot(self.films, self.films))
+
+    def of_users(self, shrinkage: float) -> Objective:
+        return self._objective(self.by_user, self.films, shrinkage)
+
+    def of_films(self, shrinkage: float) -> Objective:
+        return self._objective(self.by_film, self.users, shrinkage)
+
+    def factors(self, shrinkage: float = SHRINKAGE) -> Factors:
+        of_users = self.of_users(shrinkage)
+        turn = np.linalg.eigh(of_users.shared).eigenvectors[:, ::-1]
+        return Factors(self.users @ turn, self.films @ turn, of_users.ridges)
+
+    def _objective(self, side: Side, fixed: Floats, shrinkage: float) -> Objective:
+        # Heavier rows get a stiffer ridge (Rendle and others, 2022), or they would take all
+        # the factors. `typical` is the mass of the row that an average rating lies in.
+        typical = max(float(side.masses @ side.masses) / max(float(side.masses.sum()), 1e-12), 1.0)
+        ridges = float(shrinkage * self.noise) * np.sqrt((side.masses + typical) / (2 * typical))
+        return Objective(side, fixed, fixed.T @ fixed, ridges)
+
+
+def factorise(ratings: Ratings, weights: Floats, size: int) -> Factors:
+    """A quick factorisation, for where the factors only describe the users and films."""
+    factorisation = Factorisation(ratings, weights, size)
+    for _ in range(3):
+        factorisation.epoch()
+    return factorisation.factors()

@@ -1,0 +1,160 @@
+"""The signals that the default model blends. Each scores every film for a user.
+
+Evidence, which can be traced to single ratings:
+
+    taste       the ranking factorisation
+    audience    links from the films that the user liked
+    just seen   what people rated soon after the user's last two or three films
+    recent      the same for the films that the user liked lately
+
+Context, from the history as a whole:
+
+    stars       the rating factorisation
+    genre, era  how much more than other people the user watches the film's genres, and its years
+    depth       the same for films as famous, or as obscure, as this one
+    fame        how many people rated the film
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from generator.arrays import Floats, Indices, Sparse
+from generator.data.ratings import Ratings
+from generator.models import ranking
+from generator.models.base import Epoch, Training
+from generator.models.links import ages_of, audience_links, sequence_links
+from generator.models.ranking import Factorisation, Factors, factorise, liking
+from generator.models.stars import Stars
+from generator.models.traits import bands, fame_of, genre_flags, years_of
+
+
+class Linked(NamedTuple):
+    """A signal that follows links from a user's films, each weighed by its stars and age."""
+
+    weigh: Callable[[Floats, Floats], Floats]
+    links: Sparse
+
+
+@dataclass(frozen=True)
+class Context:
+    """A signal that is `users @ films.T`."""
+
+    users: Floats
+    films: Floats
+
+    @classmethod
+    def affinity(cls, ratings: Ratings, weights: Floats, kinds: Floats) -> Self:
+        """For each kind of film, the log of its share of a user's films over its usual share."""
+        kinds = kinds / np.maximum(kinds.sum(axis=1, keepdims=True), 1e-12)
+        own = ratings.matrix(weights) @ kinds
+        usual = own.sum(axis=0) / max(float(own.sum()), 1e-12) + 1e-4
+        prior = 8  # ratings' worth of belief that a user is like everyone else
+        shares = (own + prior * usual) / (own.sum(axis=1, keepdims=True) + prior)
+        return cls(np.log(shares / usual), kinds)
+
+
+@dataclass(frozen=True)
+class Signals:
+    history: Sparse  # users x films, in stars
+    ages: Floats  # of the history's entries
+    taste: Factors
+    audience: Sparse
+    sequence: Sparse
+    stars: Stars
+    genre: Context
+    era: Context
+    depth: Context
+
+    @classmethod
+    def fit(cls, training: Training) -> Self:
+        ratings, progress = training.ratings, training.progress
+        liked, ones = liking(ratings.stars), np.ones(len(ratings), np.float32)
+        taste = Factorisation(ratings, liked)
+        for epoch in progress.track(range(1, ranking.EPOCHS + 1), "Learning tastes"):
+            training.curve.append(Epoch("ranking", epoch, taste.epoch()))
+        return cls(
+            history=ratings.matrix(ratings.stars),
+            ages=ages_of(ratings),
+            taste=taste.factors(),
+            audience=audience_links(ratings),
+            sequence=sequence_links(ratings),
+            stars=Stars.fit(training, factorise(ratings, ones, size=24)),
+            genre=Context.affinity(ratings, liked, genre_flags(training.films)),
+            era=Context.affinity(ratings, ones, bands(years_of(training.films), 4)),
+            depth=Context.affinity(ratings, ones, bands(fame_of(ratings.film_counts), 0.7)),
+        )
+
+    @cached_property
+    def user_counts(self) -> Indices:
+        return np.diff(self.history.indptr)
+
+    @cached_property
+    def film_counts(self) -> Indices:
+        return np.bincount(self.history.indices, minlength=self.history.shape[1])
+
+    @cached_property
+    def linked(self) -> dict[str, Linked]:
+        return {
+            "audience": Linked(lambda stars, _: liking(stars), self.audience),
+            "just seen": Linked(lambda _, ages: _fading(ages, 2), self.sequence),
+            "recent": Linked(lambda stars, ages: liking(stars) * _fading(ages, 8), self.sequence),
+        }
+
+    @cached_property
+    def context(self) -> dict[str, Context]:
+        everyone = np.ones((len(self.user_counts), 1), np.float32)
+        return {
+            "stars": Context(self.stars.users, self.stars.films),
+            "genre": self.genre,
+            "era": self.era,
+            "depth": self.depth,
+            "fame": Context(everyone, fame_of(self.film_counts)[:, None]),
+        }
+
+    # Evidence is divided by the root of the amount of it, which puts a user with one rating on
+    # the same scale as a user with a thousand.
+
+    def tastes(self, users: Indices) -> Floats:
+        """The taste signal: users x films."""
+        return (self.taste.users[users] / self._roots[users, None]) @ self.taste.films.T
+
+    def followed(self, name: str, users: Indices) -> Sparse:
+        """A linked signal: users x films."""
+        weights = self.history[users]
+        weights.data = np.concatenate([self._weights(name, user) for user in users])
+        weights.eliminate_zeros()
+        return csr_array(weights @ self.linked[name].links)
+
+    def shares(self, user: int, films: Indices) -> dict[str, Floats]:
+        """What each of a user's ratings adds to each kind of evidence: rated x films."""
+        rated, stars = self.rated_by(user)
+        shares = {"taste": self.taste.shares(user, rated, liking(stars), films) / self._roots[user]}
+        for name, (_, links) in self.linked.items():
+            shares[name] = self._weights(name, user)[:, None] * links[rated][:, films].toarray()
+        return shares
+
+    def rated_by(self, user: int) -> tuple[Indices, Floats]:
+        """A user's films and their stars."""
+        entries = self._entries(user)
+        return self.history.indices[entries], self.history.data[entries]
+
+    @cached_property
+    def _roots(self) -> Floats:
+        return np.sqrt(self.user_counts + 1, dtype=np.float32)
+
+    def _entries(self, user: int) -> slice:
+        return slice(self.history.indptr[user], self.history.indptr[user + 1])
+
+    def _weights(self, name: str, user: int) -> Floats:
+        entries = self._entries(user)
+        weights = self.linked[name].weigh(self.history.data[entries], self.ages[entries])
+        return np.divide(weights, np.sqrt(weights.sum() + 1))
+
+
+def _fading(ages: Floats, span: float) -> Floats:
+    return np.where(ages < 4 * span, np.exp(-ages / span), 0)

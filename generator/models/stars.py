@@ -1,0 +1,150 @@
+"""The rating factorisation, which predicts stars.
+
+    stars = mean + user's bias + film's bias + p . q + user's leanings . film's traits
+                                                     + user's traits . film's leanings
+
+A film's traits are its genres, era, fame and who watched it; a user's are what they watched and
+how much. Traits are given, and the rest is learned by gradient descent on squared error. So a
+film with few ratings, or none, is predicted from films like it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from generator.arrays import Floats, Indices, blocks
+from generator.chance import noise
+from generator.data.film import Film
+from generator.data.ratings import Ratings
+from generator.evaluation.metrics import rating_error
+from generator.models.base import Epoch, Training
+from generator.models.descent import Objective, Side
+from generator.models.ranking import Factors
+from generator.models.traits import bands, fame_of, genre_flags, trust_in, unit_rows, years_of
+
+FACTORS = 16
+EPOCHS = 10
+# Each ridge is the number of ratings that it takes to move a term half-way from zero. Ratings
+# are standardised first, so the same values suit any scale.
+BIAS_RIDGE = 5.0
+USER_LEANING_RIDGE = 8.0
+FILM_LEANING_RIDGE = 15.0
+FACTOR_RIDGE = 14.0
+TREND_RIDGE = 25.0
+
+
+@dataclass(frozen=True)
+class Stars:
+    """Every term is folded into the two matrices: stars = users @ films.T."""
+
+    users: Floats
+    films: Floats
+
+    @classmethod
+    def fit(cls, training: Training, watching: Factors) -> Self:
+        """`watching` is a factorisation of who rated what, which must not have seen the stars."""
+        fitting = StarFactorisation(training.ratings, training.films, watching)
+        for epoch in training.progress.track(range(1, EPOCHS + 1), "Learning stars"):
+            loss, train_rmse = fitting.epoch()
+            model = cls(*fitting.in_stars())
+            held_out = rating_error(model.of_pairs, training.watched)
+            training.curve.append(Epoch("stars", epoch, loss, train_rmse, held_out))
+        return model
+
+    def of_pairs(self, users: Indices, films: Indices) -> Floats:
+        stars = np.empty(len(users), np.float32)
+        for pairs in blocks(len(users), self.users.shape[1]):
+            stars[pairs] = np.vecdot(self.users[users[pairs]], self.films[films[pairs]])
+        return stars
+
+
+class StarFactorisation:
+    """The rating factorisation in training. The two sides' columns line up as
+
+    users:  bias  leanings  p  1     traits
+    films:  1     traits    q  bias  leanings
+
+    so that the users learn the columns up to p, and the films those from q.
+    """
+
+    def __init__(self, ratings: Ratings, films: Sequence[Film], watching: Factors) -> None:
+        self.mean, self.spread = float(ratings.stars.mean()), max(float(ratings.stars.std()), 1e-3)
+        standard = (ratings.stars - self.mean) / self.spread
+        user_traits, film_traits = _traits(ratings, films, watching)
+        self.user_trend, self.film_trend = _trends(ratings, standard, user_traits, film_traits)
+        targets = standard - self.user_trend[ratings.users] - self.film_trend[ratings.films]
+        ones = np.broadcast_to(np.float32(1), len(ratings))
+        self.by_user, self.by_film = Side.both(ratings, ones, targets)
+
+        start = 0.1 * noise(ratings.film_keys, FACTORS) * (ratings.film_counts > 0)[:, None]
+        self.film_bias = film_traits.shape[1] + FACTORS
+        self.users = np.pad(user_traits, ((0, 0), (self.film_bias, 0)))
+        self.films = np.pad(np.hstack([film_traits, start]), ((0, 0), (0, user_traits.shape[1])))
+
+    def epoch(self) -> tuple[float, float]:
+        """Step the users, then the films. Returns the loss, and the training RMSE in stars."""
+        of_users, of_films = self.of_users(), self.of_films()
+        of_users.descend(self.users, self.by_film.masses)
+        error = loss = of_films.descend(self.films, self.by_user.masses)
+        for objective, factors in (of_users, self.users), (of_films, self.films):
+            loss += float(np.square(factors[:, objective.free]).sum(0) @ np.diag(objective.shared))
+        return loss, self.spread * (error / len(self.by_user.targets)) ** 0.5
+
+    def of_users(self) -> Objective:
+        ridges = np.full(self.film_bias, USER_LEANING_RIDGE, np.float32)
+        ridges[0], ridges[-FACTORS:] = BIAS_RIDGE, FACTOR_RIDGE
+        none = np.zeros(len(self.users), np.float32)
+        return Objective(self.by_user, self.films, np.diag(ridges), none, slice(self.film_bias))
+
+    def of_films(self) -> Objective:
+        first = self.film_bias - FACTORS
+        ridges = np.full(self.films.shape[1] - first, FILM_LEANING_RIDGE, np.float32)
+        ridges[:FACTORS], ridges[FACTORS] = FACTOR_RIDGE, BIAS_RIDGE
+        none = np.zeros(len(self.films), np.float32)
+        return Objective(self.by_film, self.users, np.diag(ridges), none, slice(first, None))
+
+    def in_stars(self) -> tuple[Floats, Floats]:
+        """The two matrices, with the trends and the mean folded into the biases."""
+        users, films = self.users.copy(), self.films.copy()
+        users[:, 0] += self.user_trend + self.mean / self.spread
+        films[:, self.film_bias] += self.film_trend
+        return users * self.spread, films
+
+
+def _traits(ratings: Ratings, films: Sequence[Film], watching: Factors) -> tuple[Floats, Floats]:
+    """The users' traits and the films': a column of ones, then the rest, centred."""
+    kinds = np.hstack([unit_rows(genre_flags(films)), 0.7 * bands(years_of(films), 10)])
+    audiences = unit_rows(watching.films) * np.sqrt(trust_in(ratings.film_counts, 10))[:, None]
+    of_films = [kinds, audiences, 0.6 * fame_of(ratings.film_counts)[:, None]]
+    of_users = [unit_rows(watching.users), 0.3 * fame_of(ratings.user_counts)[:, None]]
+
+    def centred(parts: list[Floats], counts: Indices) -> Floats:
+        traits = np.hstack(parts)
+        traits = traits - counts @ traits / len(ratings)
+        return np.pad(traits.astype(np.float32), ((0, 0), (1, 0)), constant_values=1)
+
+    return centred(of_users, ratings.user_counts), centred(of_films, ratings.film_counts)
+
+
+def _trends(
+    ratings: Ratings, values: Floats, user_traits: Floats, film_traits: Floats
+) -> tuple[Floats, Floats]:
+    """The bias that each user's and film's traits lead one to expect, by ridge regression."""
+
+    def fit(rows: Indices, counts: Indices, traits: Floats, rest: Floats) -> tuple[Floats, Floats]:
+        means = np.bincount(rows, rest, len(traits)) / np.maximum(counts, 1)
+        trust = trust_in(counts, BIAS_RIDGE)
+        weighted = traits.T * (BIAS_RIDGE * trust)
+        normal = weighted @ traits + TREND_RIDGE * np.eye(traits.shape[1])
+        trend = traits @ np.linalg.solve(normal, weighted @ means)
+        return trend.astype(np.float32), (trend + trust * (means - trend)).astype(np.float32)
+
+    film_biases: Floats = np.zeros(ratings.n_films, np.float32)
+    for _ in range(3):
+        rest = values - film_biases[ratings.films]
+        user_trend, user_biases = fit(ratings.users, ratings.user_counts, user_traits, rest)
+        rest = values - user_biases[ratings.users]
+        film_trend, film_biases = fit(ratings.films, ratings.film_counts, film_traits, rest)
+    return user_trend, film_trend

@@ -1,0 +1,54 @@
+"""What kind of film each is, as numbers: its genres, its era and its fame."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from generator.arrays import Floats, Indices
+from generator.data.film import Film
+
+MOST_GENRES = 64  # an owner's genre column may be free text, with a new "genre" on every row
+MOST_BANDS = 32
+
+
+def genre_names(films: Sequence[Film]) -> list[str]:
+    """The commonest genres, in alphabetical order."""
+    names, counts = np.unique([g for film in films for g in film.genres], return_counts=True)
+    return sorted(names[np.argsort(-counts, kind="stable")[:MOST_GENRES]].tolist())
+
+
+def genre_flags(films: Sequence[Film]) -> Floats:
+    """Films x genres, 1 where the film has the genre."""
+    names = genre_names(films)
+    flags = [[name in film.genres for name in names] for film in films]
+    return np.array(flags, np.float32).reshape(len(films), len(names))
+
+
+def years_of(films: Sequence[Film]) -> Floats:
+    """NaN where the year is not known."""
+    return np.array([film.year for film in films], np.float32)
+
+
+def fame_of(counts: Indices) -> Floats:
+    return np.log1p(counts, dtype=np.float32)
+
+
+def trust_in(counts: Indices, half_at: float) -> Floats:
+    """How far to believe what rests on `counts` ratings, from 0 to 1."""
+    return (counts / (counts + half_at)).astype(np.float32)
+
+
+def bands(values: Floats, width: float) -> Floats:
+    """Films x bands: how near each value lies to each multiple of `width`, from 1 down to 0.
+
+    A row of NaN is all zeros. The bands do not move when a new film widens the range.
+    """
+    centres = np.unique(np.round(values[np.isfinite(values)] / width))[-MOST_BANDS:]
+    distances = values[:, None] / width - centres
+    return np.nan_to_num(np.exp(-(distances**2), dtype=np.float32))
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Each row at length 1. A row of zeros stays as it is."""
+    units: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return units
