@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from generator.data.options import ReadOptions
 from generator.data.sources import Source, locate
+from generator.folders import SETTINGS
 from generator.previous import Previous, located, portable
 from generator.progress import Progress
 from generator.settings import Members, Settings, read_settings
@@ -57,7 +58,10 @@ def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
     source = locate(name, progress)
 
     if settings.source and _real(settings.source) != _real(source.name):
-        # What the file says of its own source is not true of this one.
+        progress.say(
+            f"{SETTINGS} names another source. Its keys for reading ratings, and "
+            'members = "public", do not hold for this one.'
+        )
         members = None if settings.members == "public" else settings.members
         settings = replace(settings, members=members, reading=ReadOptions())
     if flags.model not in (None, settings.model):

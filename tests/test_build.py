@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
@@ -23,6 +24,7 @@ from tests.club import (
     snapshot,
     without,
 )
+from tests.serve.servers import nightreel_serve
 
 pytest_plugins = ["tests.nights"]
 
@@ -130,6 +132,27 @@ def test_a_page_marks_what_is_new_and_the_history_grows(night):
     assert query(night, "select ratings from history") == [(144,), (145,)]
 
 
+def test_a_running_server_answers_throughout_a_build_and_then_with_its_lists(night):
+    def answer():
+        home = client.get("/").raise_for_status()
+        assert home.text.rstrip().endswith("</html>")
+        found = client.get(f"/data/nightreel/recommend.json?user={MEMBERS[0]}&_shape=array")
+        return [row["film_id"] for row in found.raise_for_status().json()]
+
+    built(night, "--members", "public")
+    with nightreel_serve(night) as client, ThreadPoolExecutor(1) as pool:
+        answers = [old := answer()]
+        export(night / "ratings.csv", [*RATINGS, (MEMBERS[0], old[0], 5.0)])
+        running = pool.submit(process, "build", "--out", night)
+        while not running.done() and len(answers) < 2000:
+            answers.append(answer())
+        assert running.result().returncode == 0
+        new = answer()
+    assert old[0] not in new
+    assert answers == [old] * answers.count(old) + [new] * answers.count(new)
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
 def test_a_model_whose_scores_are_not_numbers_is_not_published(night, monkeypatch):
     def scores(model, users):
         return np.tile(np.where(np.arange(36) % 2, np.nan, model.likes), (len(users), 1))

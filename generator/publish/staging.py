@@ -156,8 +156,14 @@ class Staging:
 
     def _write(self, path: str, content: bytes) -> os.stat_result:
         temporary = self._temporary(path)
-        with open(temporary, "wb") as file:
-            file.write(content)
+        try:
+            with open(temporary, "wb") as file:
+                file.write(content)
+        except OSError as error:
+            raise NightreelError(
+                f"Cannot stage {self._out / dirname(path)}: {error.strerror}. Check that its disk "
+                "has room for a second copy. Nothing was changed."
+            ) from error
         if path.startswith(SITE):
             os.chmod(temporary, 0o644)  # a web server must read it, whatever cron's umask is
         return os.stat(temporary)

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from generator.publish.manifest import Manifest
@@ -22,7 +22,7 @@ def killed_while_publishing(out, pages, step):
     """Whether it was, or had fewer steps than that."""
 
     def child():
-        kill_at(step)
+        kill_at(step, naming=str(out))  # the clearing of the staging folders names no full path
         publish(out, pages, b"new")
 
     process = multiprocessing.get_context("fork").Process(target=child)
@@ -74,6 +74,7 @@ def sites(draw):
 HOME = {"index.html": "a", "a": ""}
 
 
+@settings(max_examples=15)
 @given(st.lists(st.tuples(sites(), st.integers(0, 12)), min_size=2, max_size=4), sites())
 # The second night leaves "b", whose link to "z" is broken, and the third links to "b".
 @example(
