@@ -25,3 +25,11 @@ def pick(matrix: Sparse, columns: Indices) -> Floats:
     """`np.take_along_axis` for a sparse matrix: from each row, the entries at its own columns."""
     rows = np.repeat(np.arange(len(columns)), columns.shape[1])
     return np.asarray(matrix[rows, columns.ravel()]).reshape(columns.shape)
+
+
+def pair_products(left: Floats, right: Floats, rows: Indices, columns: Indices) -> Floats:
+    """`(left @ right.T)[rows, columns]`, without the rest of the product."""
+    products = np.empty(len(rows), np.float32)
+    for pairs in blocks(len(rows), 8 * left.shape[1]):  # small enough to stay in the cache
+        products[pairs] = np.vecdot(left[rows[pairs]], right[columns[pairs]])
+    return products

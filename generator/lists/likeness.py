@@ -12,7 +12,7 @@ from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.lists.series import series_of
-from generator.models.links import sequence_links
+from generator.models.links import favour_shared_genres, sequence_links
 from generator.models.ranking import factorise
 from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
 from generator.models.words import telling_words, tfidf
@@ -108,10 +108,7 @@ class Likeness:
         parts["title"].data **= 2
         genres = self._products["genres"].left
         for name in "title", "series":
-            pairs = parts[name].tocoo()
-            own, other = genres[films[pairs.row]], genres[pairs.col]
-            known = own.any(axis=1) & other.any(axis=1)
-            parts[name].data *= np.where(known, 0.15 + 0.85 * np.vecdot(own, other), 0.5)
+            favour_shared_genres(parts[name], genres[films], genres, floor=0.15)
         return parts | {"together": self._together[films]}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import inv
 from scipy.sparse import coo_array, csr_array, diags_array
 
-from generator.arrays import Floats, Sparse
+from generator.arrays import Floats, Sparse, pair_products
 from generator.chance import pair_keys, uniform
 from generator.data.ratings import NO_DATE, Ratings
 
@@ -35,10 +35,8 @@ def audience_links(ratings: Ratings) -> Sparse:
 
 def sequence_links(ratings: Ratings) -> Sparse:
     """From each film to those that people rated soon after it, discounted for the fame of both."""
-    if not ratings.dated:
-        return csr_array((ratings.n_films, ratings.n_films), dtype=np.float32)
-    sampled = uniform(ratings.user_keys) < SEQUENCE_RATINGS / len(ratings)
-    ratings = ratings.where(sampled[ratings.users] & (ratings.times != NO_DATE))
+    sampled = uniform(ratings.user_keys) < SEQUENCE_RATINGS / max(len(ratings), 1)
+    ratings = ratings.where(sampled[ratings.users] & (ratings.times != NO_DATE) & ratings.dated)
     ties = uniform(pair_keys(ratings.user_keys[ratings.users], ratings.film_keys[ratings.films]))
     order = np.lexsort((ties, ratings.times, ratings.users))
     users, films = ratings.users[order], ratings.films[order]
@@ -51,8 +49,21 @@ def sequence_links(ratings: Ratings) -> Sparse:
         nearness.append(np.full(len(later[-1]), 1 / (gap + 3), np.float32))
     pairs = (np.concatenate(earlier), np.concatenate(later))
     counts = coo_array((np.concatenate(nearness), pairs), shape=(ratings.n_films,) * 2).tocsr()
-    fame = ratings.film_counts.astype(np.float32) + 3
-    return _strongest(csr_array(diags_array(fame**-0.5) @ counts @ diags_array(fame**-0.35)))
+    discount = diags_array((ratings.film_counts.astype(np.float32) + 3) ** -0.5)
+    return _strongest(csr_array(discount @ counts @ discount))
+
+
+def favour_shared_genres(links: Sparse, sources: Floats, targets: Floats, floor: float) -> Sparse:
+    """Weaken links in place, down to `floor` of their strength between films of no common genre.
+
+    `sources` and `targets` are the genres of the rows' films and the columns', as unit rows.
+    Where either film has none, the link is left half-way.
+    """
+    rows, columns = links.tocoo().coords
+    known = sources.any(axis=1)[rows] & targets.any(axis=1)[columns]
+    shared = np.where(known, pair_products(sources, targets, rows, columns), 0.5)
+    links.data *= floor + (1 - floor) * shared
+    return links
 
 
 def ages_of(ratings: Ratings) -> Floats:

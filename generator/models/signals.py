@@ -15,6 +15,7 @@ Context, from the history as a whole:
     fame        how many people rated the film
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,10 +28,10 @@ from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models import ranking
 from generator.models.base import Epoch, Training
-from generator.models.links import ages_of, audience_links, sequence_links
+from generator.models.links import ages_of, audience_links, favour_shared_genres, sequence_links
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
-from generator.models.traits import bands, fame_of, genre_flags, years_of
+from generator.models.traits import bands, fame_of, genre_flags, unit_rows, years_of
 
 
 class Linked(NamedTuple):
@@ -74,6 +75,8 @@ class Signals:
     def fit(cls, training: Training) -> Self:
         ratings, progress = training.ratings, training.progress
         liked, ones = liking(ratings.stars), np.ones(len(ratings), np.float32)
+        flags = genre_flags(training.films)
+        genres = unit_rows(flags)
         taste = Factorisation(ratings, liked)
         for epoch in progress.track(range(1, ranking.EPOCHS + 1), "Learning tastes"):
             training.curve.append(Epoch("ranking", epoch, taste.epoch()))
@@ -82,9 +85,10 @@ class Signals:
             ages=ages_of(ratings),
             taste=taste.factors(),
             audience=audience_links(ratings),
-            sequence=sequence_links(ratings),
+            # People rate unrelated films in one sitting, and those make absurd reasons.
+            sequence=favour_shared_genres(sequence_links(ratings), genres, genres, floor=0.5),
             stars=Stars.fit(training, factorise(ratings, ones, size=24)),
-            genre=Context.affinity(ratings, liked, genre_flags(training.films)),
+            genre=Context.affinity(ratings, liked, flags),
             era=Context.affinity(ratings, ones, bands(years_of(training.films), 4)),
             depth=Context.affinity(ratings, ones, bands(fame_of(ratings.film_counts), 0.7)),
         )
@@ -101,7 +105,9 @@ class Signals:
     def linked(self) -> dict[str, Linked]:
         return {
             "audience": Linked(lambda stars, _: liking(stars), self.audience),
-            "just seen": Linked(lambda _, ages: _fading(ages, 2), self.sequence),
+            "just seen": Linked(
+                lambda stars, ages: _bearable(stars) * _fading(ages, 2), self.sequence
+            ),
             "recent": Linked(lambda stars, ages: liking(stars) * _fading(ages, 8), self.sequence),
         }
 
@@ -153,7 +159,12 @@ class Signals:
     def _weights(self, name: str, user: int) -> Floats:
         entries = self._entries(user)
         weights = self.linked[name].weigh(self.history.data[entries], self.ages[entries])
-        return np.divide(weights, np.sqrt(weights.sum() + 1))
+        return weights / math.sqrt(weights.sum() + 1)
+
+
+def _bearable(stars: Floats) -> Floats:
+    """1 unless the film was disliked: nobody wants the sequel to a film they hated."""
+    return np.clip((stars - 1) / 2.5, 0, 1)
 
 
 def _fading(ages: Floats, span: float) -> Floats:

@@ -14,7 +14,7 @@ from typing import Self
 
 import numpy as np
 
-from generator.arrays import Floats, Indices, blocks
+from generator.arrays import Floats, Indices, pair_products
 from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
@@ -54,10 +54,7 @@ class Stars:
         return model
 
     def of_pairs(self, users: Indices, films: Indices) -> Floats:
-        stars = np.empty(len(users), np.float32)
-        for pairs in blocks(len(users), self.users.shape[1]):
-            stars[pairs] = np.vecdot(self.users[users[pairs]], self.films[films[pairs]])
-        return stars
+        return pair_products(self.users, self.films, users, films)
 
 
 class StarFactorisation:

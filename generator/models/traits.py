@@ -45,7 +45,8 @@ def bands(values: Floats, width: float) -> Floats:
     """
     centres = np.unique(np.round(values[np.isfinite(values)] / width))[-MOST_BANDS:]
     distances = values[:, None] / width - centres
-    return np.nan_to_num(np.exp(-(distances**2), dtype=np.float32))
+    nearness: Floats = np.nan_to_num(np.exp(-(distances**2)))
+    return nearness
 
 
 def unit_rows(rows: Floats) -> Floats:
