@@ -1,8 +1,8 @@
-"""Read the films of a source: its catalogue, their links and their tags."""
+"""Read the films of a source: its catalogue and their links."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +10,12 @@ import numpy as np
 from generator.data.cells import details_in, with_details
 from generator.data.files import DataFile
 from generator.data.film import Film
-from generator.data.forms import CATALOGUE, LINKS, ML_100K_GENRES, TAGS, U_ITEM
+from generator.data.forms import CATALOGUE, LINKS, ML_100K_GENRES, U_ITEM
 from generator.data.notes import Notes
 from generator.data.reader import read_table
-from generator.data.table import MAX_NAME
 from generator.data.text import quoted
 from generator.data.titles import parse_title, search_key
+from generator.progress import Progress
 
 Films = dict[str, Film]  # by id
 
@@ -43,9 +43,9 @@ def title_as_id(title: str, year: int | None) -> str:
     return f"{title} ({year})" if year and not parse_title(title).year else title
 
 
-def read_catalogue(file: DataFile, notes: Notes) -> Films:
+def read_catalogue(file: DataFile, notes: Notes, progress: Progress) -> Films:
     flagged = file.name == "u.item"
-    table = read_table(file, U_ITEM if flagged else CATALOGUE, notes)
+    table = read_table(file, U_ITEM if flagged else CATALOGUE, notes, progress=progress)
     titled = table["title"].rows(bool)
     notes.tally((~titled).sum(), f"Rows of {file.name} with no title, skipped")
     table = table.where(titled)
@@ -78,35 +78,10 @@ def with_links(films: Films, file: DataFile, notes: Notes) -> Films:
     return films | {id_: with_details(films[id_], cells) for id_, cells in links.items()}
 
 
-def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
-    """Each film's tags, with how many users gave them, however they spelled them."""
-    table = read_table(file, TAGS, notes)
-    usable = table["film"].rows(films.__contains__) & table["tag"].rows(_is_tag)
-    notes.tally(
-        (~usable).sum(), f"Rows of {file.name} with no usable tag or an unknown film, skipped"
-    )
-    table = table.where(usable)
-    spelling = commonest_spellings(Counter(table["tag"]), search_key)
-    given = {
-        (film_id, spelling[tag], user)
-        for film_id, tag, user in zip(table["film"], table["tag"], table["user"], strict=True)
-    }
-    notes.tally(len(table) - len(given), f"Repeated tags in {file.name}, merged")
-    users = Counter((film_id, tag) for film_id, tag, _ in given)
-    tags: dict[str, list[tuple[str, int]]] = {}
-    for (film_id, tag), count in sorted(users.items(), key=lambda item: (-item[1], item[0])):
-        tags.setdefault(film_id, []).append((tag, count))
-    return films | {id_: replace(films[id_], tags=tuple(own)) for id_, own in tags.items()}
-
-
-def _is_tag(cell: str) -> bool:
-    return 0 < len(cell) <= MAX_NAME and "\n" not in cell
-
-
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
     """So that `sci-fi`, `Sci Fi` and `Sci-Fi` are one genre."""
     films = list(films)
-    spelling = commonest_spellings(Counter(g for film in films for g in film.genres), search_key)
+    spelling = commonest_spellings(Counter(g for film in films for g in film.genres))
     if all(genre == usual for genre, usual in spelling.items()):
         return films
     return [
@@ -115,8 +90,8 @@ def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
     ]
 
 
-def commonest_spellings(counts: Counter[str], key: Callable[[str], Hashable]) -> dict[str, str]:
-    """For each text, the commonest of the texts that share its key."""
-    usual: dict[Hashable, str] = {}
+def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each text, the commonest of the texts that share its search key."""
+    usual: dict[str, str] = {}
     ranked = sorted(counts, key=lambda text: (-counts[text], text))
-    return {text: usual.setdefault(key(text), text) for text in ranked}
+    return {text: usual.setdefault(search_key(text), text) for text in ranked}

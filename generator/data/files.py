@@ -68,7 +68,7 @@ def is_bundle(path: Path) -> bool:
     return path.is_dir() or suffix == ".zip" or (suffix not in _WORKBOOKS and is_zipfile(path))
 
 
-def folders_of(bundle: Path) -> list[list[DataFile]]:
+def files_in(bundle: Path) -> list[DataFile]:
     """The visible files of a zip, or of a folder and its subfolders, by folder, the top first."""
     with _readable(bundle):
         if bundle.is_dir():
@@ -78,10 +78,7 @@ def folders_of(bundle: Path) -> list[list[DataFile]]:
             with ZipFile(bundle) as archive:
                 names = [info.filename for info in archive.infolist() if not info.is_dir()]
             files = [DataFile(bundle, name) for name in names if _visible(name)]
-    folders: dict[str, list[DataFile]] = {}
-    for file in sorted(files, key=lambda file: (file.folder, file.name)):
-        folders.setdefault(file.folder, []).append(file)
-    return list(folders.values())
+    return sorted(files, key=lambda file: (file.folder, file.name))
 
 
 def digest_of(files: Iterable[DataFile | None]) -> str:

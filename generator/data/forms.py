@@ -14,7 +14,10 @@ ML_100K_GENRES = (
     *("Romance", "Sci-Fi", "Thriller", "War", "Western"),
 )
 
-_USER = "userid user memberid member username uid customerid personid person rater reviewer viewer"
+_USER = (
+    "userid user memberid member username membername uid customerid personid person rater "
+    "reviewer viewer who"
+)
 _FILM_ID = "movieid filmid itemid iid mid"
 _TITLE = "title movietitle filmtitle moviename filmname primarytitle"
 _FILM = "film movie item"  # an id or a title
@@ -70,7 +73,7 @@ RATINGS = Form(
         "film": _RATED_FILM,
         "rating": "rating ratings stars score userrating yourrating starrating mark grade vote",
         "date": "timestamp ratingtimestamp date datetime ratedat daterated ratingdate ratedon time "
-        "createdat updatedat watcheddate datewatched watchedat watchedon watched",
+        "createdat updatedat watcheddate datewatched watchedat watchedon",
         "title": f"{_TITLE} {_FILM}",
         "year": _YEAR,
         "genres": _GENRES,

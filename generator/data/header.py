@@ -16,6 +16,10 @@ _SEARCHED_LINES = 50
 _SEARCHED_WIDTH = 10_000
 
 
+class NoHeaderError(NightreelError):
+    """The file is not the kind of table that its name suggests."""
+
+
 @dataclass(frozen=True)
 class Header:
     encoding: str
@@ -32,7 +36,7 @@ def find_header(file: DataFile, form: Form) -> Header:
         lines = [line[:_SEARCHED_WIDTH].rstrip("\n") for line in islice(text, _SEARCHED_LINES)]
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if not filled:
-        raise NightreelError(f"{file} is empty. It should start with the header {form.example}")
+        raise NoHeaderError(f"{file} is empty. It should start with the header {form.example}")
 
     candidates = []
     for number, line in filled:
@@ -47,7 +51,7 @@ def find_header(file: DataFile, form: Form) -> Header:
         positions = {role: position for position, role in enumerate(form.headerless)}
         return Header(encoding, known, 0, list(form.headerless), positions)
     number, names, found = max(candidates, key=lambda line: (len(line[2]), len(line[1]) > 1))
-    raise error_at(file, number, _what_is_missing(form, names, found))
+    raise NoHeaderError(f"{file}, line {number}: {_what_is_missing(form, names, found)}")
 
 
 def _split(line: str) -> tuple[str, list[str]]:

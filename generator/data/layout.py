@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.data.files import DataFile, folders_of, is_bundle
+from generator.data.files import DataFile, files_in, is_bundle
 from generator.errors import NightreelError
 
 _TABLE = r"\.(csv|tsv|txt|dat)"
-_CATALOGUE = rf"(movies|films|catalog(ue)?){_TABLE}|u\.item"
+_CATALOGUE = rf"(movies?|films?|items|titles|catalog(ue)?){_TABLE}|u\.item"
 _LINKS = rf"links{_TABLE}"
 _TAGS = rf"tags{_TABLE}"
 _RATINGS = (  # the surest first
@@ -50,9 +50,8 @@ def only(files: Sequence[DataFile], pattern: str, fix: str = "keep just one") ->
 
 
 def _find_ratings(bundle: Path) -> tuple[DataFile, list[DataFile]]:
-    folders = folders_of(bundle)
-    top = [file for files in folders[:1] for file in files if file.folder == f"{bundle}/"]
-    every = [file for files in folders for file in files]
+    every = files_in(bundle)
+    top = [file for file in every if file.folder == f"{bundle}/"]
     for files in (top, every):
         for pattern in _RATINGS:
             if ratings := only(files, pattern, "pass the ratings file itself to --data"):

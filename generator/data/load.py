@@ -4,18 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from generator.data.catalogue import (
-    Films,
-    read_catalogue,
-    with_links,
-    with_tags,
-    with_uniform_genres,
-)
+from generator.data.catalogue import Films, read_catalogue, with_links, with_uniform_genres
 from generator.data.dataset import Dataset, keys_of
 from generator.data.files import DataFile
 from generator.data.forms import RATINGS
+from generator.data.header import NoHeaderError
 from generator.data.indexing import in_order, indices_of, merge_repeats
-from generator.data.layout import layout_of
+from generator.data.layout import Layout, layout_of
 from generator.data.metadata import with_metadata
 from generator.data.notes import Notes
 from generator.data.options import ReadOptions
@@ -28,6 +23,7 @@ from generator.data.sample import read_sample
 from generator.data.scale import Scale
 from generator.data.sources import Source
 from generator.data.table import Table
+from generator.data.tags import with_tags
 from generator.data.values import choose_scale, numbers_of, rated_rows, times_of
 from generator.errors import NightreelError
 from generator.progress import Progress
@@ -40,15 +36,12 @@ def load_dataset(
     layout = layout_of(source.path, options.catalogue) if source.path else None
     ratings_file = layout.ratings if layout else None
     catalogue = layout.catalogue if layout else None
-    progress.say(f"Reading {ratings_file or source.name}")
-    films = read_catalogue(catalogue, notes) if catalogue else {}
-    user_ids, films, ratings, scale = _read_ratings(ratings_file, films, options, notes)
+    films = read_catalogue(catalogue, notes, progress) if catalogue else {}
+    user_ids, films, ratings, scale = _read_ratings(ratings_file, films, options, notes, progress)
 
     release = source.name if source.name in RELEASES else recognise(ratings, ratings_file)
-    if layout and layout.links:
-        films = with_links(films, layout.links, notes)
-    if layout and layout.tags:
-        films = with_tags(films, layout.tags, notes)
+    if layout:
+        films = _with_extras(films, layout, notes)
     if metadata:
         # Only the 100K release numbers its films in a way of its own.
         movielens_ids = release not in (None, "movielens-100k")
@@ -64,11 +57,21 @@ def load_dataset(
     )
 
 
+def _with_extras(films: Films, layout: Layout, notes: Notes) -> Films:
+    for file, add in ((layout.links, with_links), (layout.tags, with_tags)):
+        try:
+            films = add(films, file, notes) if file else films
+        # A links.csv beside the ratings may as well be what `nightreel links --csv` printed.
+        except NoHeaderError as error:
+            notes.append(f"Not read: {error}")
+    return films
+
+
 def _read_ratings(
-    file: DataFile | None, catalogue: Films, options: ReadOptions, notes: Notes
+    file: DataFile | None, catalogue: Films, options: ReadOptions, notes: Notes, progress: Progress
 ) -> tuple[list[str], Films, Ratings, Scale]:
     """The users, and the films with any that the catalogue lacked, both in index order."""
-    table = _rated_table(file, options, notes)
+    table = _rated_table(file, options, notes, progress)
     scale = choose_scale(table, options, notes)
     rated, films = identify(table, catalogue, notes)
     user_ids, film_ids = in_order(table["user"].values[1:]), in_order(films)
@@ -87,14 +90,17 @@ def _read_ratings(
     return user_ids, {film_id: films[film_id] for film_id in film_ids}, ratings, scale
 
 
-def _rated_table(file: DataFile | None, options: ReadOptions, notes: Notes) -> Table:
+def _rated_table(
+    file: DataFile | None, options: ReadOptions, notes: Notes, progress: Progress
+) -> Table:
     form = RATINGS.naming(
         user=options.user_column,
         film=options.film_column,
         rating=options.rating_column,
         date=options.date_column,
     )
-    table = rated_rows(read_table(file, form, notes) if file else read_sample(), notes)
+    table = read_table(file, form, notes, progress=progress) if file else read_sample()
+    table = rated_rows(table, notes)
     if not len(table):
         raise NightreelError(f"{file} has no ratings below its header. Export it again.")
     table.require_names("user", "film")

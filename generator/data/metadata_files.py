@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.data.files import DataFile, digest_of, folders_of, is_bundle
+from generator.data.files import DataFile, digest_of, files_in, is_bundle
 from generator.data.layout import only
 from generator.errors import NightreelError
 
@@ -21,7 +21,9 @@ def metadata_files(path: Path) -> MetadataFiles:
     """Those of the first folder that has any."""
     if not path.exists():
         raise NightreelError(f"There is no folder or zip {path}. Check the path of the metadata.")
-    for files in folders_of(path) if is_bundle(path) else [[DataFile(path)]]:
+    every = files_in(path) if is_bundle(path) else [DataFile(path)]
+    for folder in dict.fromkeys(file.folder for file in every):
+        files = [file for file in every if file.folder == folder]
         movies, credits, keywords = (only(files, name) for name in _NAMES)
         if movies or credits or keywords:
             return MetadataFiles(movies, credits, keywords, only(files, "links.csv"))

@@ -19,13 +19,18 @@ from generator.data.notes import Notes
 from generator.data.table import Table, table_of
 from generator.data.text import WINDOWS, Lines, open_lines
 from generator.errors import NightreelError
+from generator.progress import SILENT, Progress
 
 _SPARE = "cell"  # the role of a column past the header's last, which has to stay blank
 _UNIT_SEPARATOR = "\x1f"  # stands for "::", since the C parser splits on one character only
 
 
 def read_table(
-    file: DataFile, form: Form, notes: Notes, wanted: Callable[[str], bool] | None = None
+    file: DataFile,
+    form: Form,
+    notes: Notes,
+    wanted: Callable[[str], bool] | None = None,
+    progress: Progress = SILENT,
 ) -> Table:
     """The form's columns, without blank rows or repeats of the header.
 
@@ -34,9 +39,9 @@ def read_table(
     header = find_header(file, form)
     if header.encoding == WINDOWS and header.lines:
         notes.append(f"{file.name} is not UTF-8, and was read as Windows-1252")
-    chunks = _chunks(file, header, form.chunk_rows)
+    chunks = progress.track(_chunks(file, header, form.chunk_rows), f"Reading {file}")
     if wanted:
-        chunks = (chunk[[wanted(film.strip()) for film in chunk["film"]]] for chunk in chunks)
+        chunks = (chunk[chunk["film"].str.strip().map(wanted).astype(bool)] for chunk in chunks)
     headers = {role: header.names[position] for role, position in header.positions.items()}
     table = table_of(file.name, headers, chunks, partial(_look_up, file, header))
 

@@ -128,9 +128,12 @@ def table_of(
 
 def _renumber(cells: "pd.Series[str]", known: dict[str, int]) -> Indices:
     """Each chunk numbers its cells in its own way; `known` grows into one way for all."""
-    own, distinct = pd.factorize(cells)
-    texts = (normalize("NFC", cell.strip()) for cell in distinct.tolist())
-    return np.array([known.setdefault(text, len(known)) for text in texts], np.int32)[own]
+    own, distinct = pd.factorize(cells.to_numpy())
+    shared = [
+        known.get(cell) or known.setdefault(normalize("NFC", cell.strip()), len(known))
+        for cell in distinct.tolist()
+    ]
+    return np.array(shared, np.int32)[own]
 
 
 def _whole_numbers(cells: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ _SAMPLE_BYTES = 2**24
 _BLOCK = 2**18
 # Nearly any bytes fit Windows-1252. This is how other scripts, a Mac's or DOS's accents and stray
 # UTF-8 come out in it.
-_GARBLED = re.compile("[\x80-ÿ]{4}|[a-z][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›Ÿ][a-z]|[ÂÃ][\xa0-¿]|â€")
+_GARBLED = re.compile("[¡-ÿ]{4}|[a-z][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›Ÿ³¹¿][a-z]|[ÂÃ][\xa0-¿]|â€")
 _FIX = "Save it as “CSV UTF-8”."
 
 

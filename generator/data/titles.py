@@ -20,7 +20,7 @@ _MOVED_ARTICLE = re.compile(rf"([^:]+|.+), ({_ARTICLES})(:.*)?")
 # A bracket is part of the title in "Frontière(s)", in "Birdman or (The Unexpected Virtue of
 # Ignorance)" and in "Bon Voyage, Charlie Brown (and Don't Come Back!)".
 _LAST_BRACKET = re.compile(
-    r"(.+?)(?:(?<!\bor) | ?(?=\(\d{4}))\((?!and |or |ou |et )((?:[^()]|\([^()]*\))*)\)",
+    r"(.*\S)(?:(?<!\bor) | ?(?=\(\d{4}))\((?!and |or |ou |et )((?:[^()]|\([^()]*\))*)\)",
     re.IGNORECASE,
 )
 _MOST_BRACKETS = 10
@@ -69,9 +69,9 @@ def parse_title(text: str) -> Title:
 
 
 def _article_first(title: str) -> str:
-    moved = _MOVED_ARTICLE.fullmatch(title)
+    moved = ", " in title and _MOVED_ARTICLE.fullmatch(title)
     if not moved or (moved[2] in ("Die", "I", "O") and "," in moved[1]):  # "Die, Mommie, Die"
-        return re.sub(r"^L' ", "L'", title)
+        return title.replace("L' ", "L'")
     name, article, subtitle = moved.groups("")
     space = "" if article.endswith("'") else " "
     return article + space + name + subtitle

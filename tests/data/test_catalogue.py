@@ -143,3 +143,9 @@ def test_a_catalogue_needs_no_ids(read):
 def test_ids_under_a_vague_header_are_ids(read):
     assert rated(read(titled("a", "b"), movies="id,title\na,Up\nb,Heat\n")) == ["a", "b"]
     assert read(titled("12", "13")).films[0].title == "Film 12"
+
+
+def test_another_kind_of_links_file_does_not_stop_the_build(read):
+    dataset = read(links="userId,address\nann,users/x.html\n", tags="")
+    assert dataset.films == read().films
+    assert len([note for note in dataset.notes if note.startswith("Not read: ")]) == 2

@@ -54,7 +54,7 @@ def test_an_unreadable_date_is_named(read, date):
 
 
 def test_a_rating_without_a_date_is_kept_and_counted(read):
-    dataset = read(table("2024-01-31", "", "n/a"))
+    dataset = read(table("1706659200", "", "NaN"))
     assert dataset.ratings.times.tolist() == [DAYS[0], NO_DATE, NO_DATE]
     assert "Ratings with no date, kept: 2" in dataset.notes
 

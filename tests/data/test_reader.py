@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -14,7 +15,7 @@ from generator.data.files import DataFile
 from generator.data.notes import Notes
 from generator.data.reader import read_table
 from generator.errors import NightreelError
-from tests.data.tables import MOVIES, RATINGS, content, films, rows, write
+from tests.data.tables import MOVIES, RATINGS, content, films, load, rows, write
 
 HEADER, BODY = RATINGS.split("\n", 1)
 SAVED = {
@@ -67,6 +68,7 @@ def test_encodings(read, mark, encoding):
         "Amélie".encode("mac-roman"),
         "Amélie".encode("cp850"),
         "Сталкер".encode("cp1251"),
+        "Człowiek".encode("cp1250"),
         "七人の侍".encode("shift-jis"),
         "Amélie ".encode() + "Léon".encode("cp1252"),
         "Amélie".encode("utf-16-le"),
@@ -151,3 +153,24 @@ def test_any_cells_come_back_in_any_dialect_and_chunk_size(
     form = replace(forms.PAIRS, chunk_rows=chunk_rows)
     table = read_table(DataFile(folder / "pairs.csv"), form, Notes())
     assert list(zip(table["user"], table["film"], strict=True)) == pairs
+
+
+slips = st.sampled_from([*b'",;\t\r\n|:.-/ (e0x\xe9\xff\x00'])
+damage = st.lists(st.tuples(st.integers(0, 250), st.integers(0, 12), slips), max_size=4)
+
+
+def damaged(clean, changes):
+    saved = bytearray(clean.encode())
+    for start, length, byte in changes:
+        saved[start : start + length] = [byte]
+    return bytes(saved)
+
+
+@given(damage, damage)
+def test_any_damage_gives_sound_ratings_or_a_message(tmp_path_factory, to_ratings, to_movies):
+    files = {"ratings.csv": damaged(RATINGS, to_ratings), "movies.csv": damaged(MOVIES, to_movies)}
+    folder = write(tmp_path_factory.mktemp("damaged"), files)
+    with suppress(NightreelError):
+        dataset = load(folder)
+        assert all(user and film and -5 <= stars <= 5 for user, film, stars, _ in rows(dataset))
+        assert all(film.title for film in dataset.films)
