@@ -11,6 +11,11 @@ from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from generator.data.load import load_dataset
+from generator.data.options import ReadOptions
+from generator.data.sources import locate
+from generator.progress import SILENT
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 
@@ -46,3 +51,9 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The 2016 edition as a Dataset."""
+    return load_dataset(locate("sample", SILENT), None, ReadOptions(), SILENT)

@@ -1,6 +1,5 @@
 """How alike two films are: a weighted sum of the ways in which they can be."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,10 +11,10 @@ from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.lists.series import series_of
-from generator.models.links import favour_shared_genres, sequence_links
+from generator.models.links import favour_shared_genres, sequence_links, title_links
 from generator.models.ranking import factorise
 from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
-from generator.models.words import telling_words, tfidf
+from generator.models.words import telling_terms, telling_words
 
 WEIGHTS = {
     "audience": 0.9,  # the cosine of the films' factors, as far as their ratings can be trusted
@@ -32,20 +31,8 @@ WEIGHTS = {
 }
 AUDIENCE_FACTORS = 64
 LEADING_CAST = 5
-# A term that more films have than this says little, and would make the products dense.
-COMMONEST_TERM = 1000
-
-_NUMERAL = re.compile(r"\d{1,2}|[ivx]{1,4}|part|vol|movie")
-
-
-def title_words(film: Film) -> list[str]:
-    """Without numbering or plurals, so that "Aliens" and "Alien 3" both come to "alien"."""
-    words = telling_words(film.title)
-    return [word.removesuffix("s") for word in words if not _NUMERAL.fullmatch(word)]
-
 
 TERMS: dict[str, Callable[[Film], Iterable[str]]] = {
-    "title": title_words,
     "tags": lambda film: [tag.casefold() for tag, _ in film.tags],
     "director": lambda film: film.directors,
     "cast": lambda film: film.cast[:LEADING_CAST],
@@ -81,10 +68,10 @@ class Likeness:
 
         documents = {name: [terms(film) for film in films] for name, terms in TERMS.items()}
         documents["series"] = [[name] if name else [] for name in series_of(films)]
-        self._terms = {name: _without_commonest(tfidf(bags)) for name, bags in documents.items()}
+        self._terms = {name: telling_terms(bags) for name, bags in documents.items()}
         self._by_term = {name: csr_array(rows.T) for name, rows in self._terms.items()}
         links = sequence_links(ratings)
-        self._together = csr_array(links + links.T)
+        self._links = {"together": csr_array(links + links.T), "title": title_links(films)}
 
     def scores(self, films: Indices) -> Floats:
         """These films x all films."""
@@ -103,13 +90,13 @@ class Likeness:
 
     def _sparse_parts(self, films: Indices) -> dict[str, Sparse]:
         parts = {name: rows[films] @ self._by_term[name] for name, rows in self._terms.items()}
-        # One word in common is mostly chance, and a name in common means little unless the
-        # films are also of a kind: "Sleepy Hollow" is nothing like "Hollow Man".
-        parts["title"].data **= 2
+        parts |= {name: links[films] for name, links in self._links.items()}
+        # A name in common means little unless the films are also of a kind: "Sleepy Hollow" is
+        # nothing like "Hollow Man".
         genres = self._products["genres"].left
         for name in "title", "series":
             favour_shared_genres(parts[name], genres[films], genres, floor=0.15)
-        return parts | {"together": self._together[films]}
+        return parts
 
 
 def _audience(ratings: Ratings) -> Product:
@@ -117,7 +104,3 @@ def _audience(ratings: Ratings) -> Product:
     directions = unit_rows(factorise(ratings, ratings.stars / 4, AUDIENCE_FACTORS).films)
     counts = ratings.film_counts[:, None]
     return Product(trust_in(counts, 10) * directions, trust_in(counts, 3) * directions)
-
-
-def _without_commonest(rows: Sparse) -> Sparse:
-    return rows[:, np.bincount(rows.indices, minlength=rows.shape[1]) <= COMMONEST_TERM]

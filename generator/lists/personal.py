@@ -44,8 +44,9 @@ def personal_lists(
 
 def _lists(model: Model, rated: Sparse, genres: Genres, users: Indices) -> ListRows:
     scores = model.scores(users)
-    ordinary = _ordinary(scores)
+    lowest = scores.min(axis=1)
     scores[rated[users].tocoo().coords] = -np.inf
+    ordinary = np.maximum(_ordinary(scores), lowest)
 
     found = []
     for genre, members in enumerate(genres.members):
@@ -97,5 +98,5 @@ def _ordinary(scores: Floats) -> Floats:
 
 def _matches(scores: Floats, best: Floats, ordinary: Floats) -> Indices:
     """99 for a user's best film, halving with each fall as great as that to an ordinary film."""
-    falls = (best - scores) / np.maximum(np.abs(best - ordinary), 1e-6)
+    falls = (best - scores) / np.maximum(best - ordinary, 1e-6)
     return np.rint(99 * 0.5**falls).clip(1).astype(np.int32)

@@ -24,7 +24,7 @@ from generator.models.traits import unit_rows
 from generator.parallel import in_parallel
 
 # Where the weights start, and where they stay when there are too few ratings to learn from.
-EVIDENCE = {"taste": 1.2, "audience": 0.3, "just seen": 0.7, "recent": 0.5}
+EVIDENCE = {"taste": 1.2, "audience": 0.3, "title": 0.2, "just seen": 0.7, "recent": 0.5}
 CONTEXT = {"stars": 0.5, "genre": 0.7, "era": 0.4, "depth": 0.3, "fame": 0.2}
 NAMES = [*EVIDENCE, *CONTEXT]
 PRIOR = np.array([*EVIDENCE.values(), *CONTEXT.values()], np.float32)
@@ -135,7 +135,7 @@ def _candidates(signals: Signals, users: Indices) -> tuple[Indices, Floats]:
     """Each user's likeliest films, and users x candidates x signals for them."""
     values = [signals.tastes(users)]
     values += [signals.followed(name, users).toarray() for name in signals.linked]
-    promise = np.sum([unit_rows(evidence) for evidence in values], axis=0)
+    promise = np.sum([EVIDENCE[n] * unit_rows(v) for n, v in zip(EVIDENCE, values, strict=True)], 0)
     promise[signals.history[users].tocoo().coords] = -np.inf
     values += [context.users[users] @ context.films.T for context in signals.context.values()]
     count = min(CANDIDATES, promise.shape[1])

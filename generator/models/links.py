@@ -3,13 +3,17 @@
 Factors see broad tastes. Links see the particular: the sequel, the other film by that director.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg import inv
-from scipy.sparse import coo_array, csr_array, diags_array
+from scipy.sparse import coo_array, csr_array, diags_array, vstack
 
-from generator.arrays import Floats, Sparse, pair_products
+from generator.arrays import Floats, Indices, Sparse, blocks, pair_products
 from generator.chance import pair_keys, uniform
+from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
+from generator.models.words import COMMONEST_TERM, telling_terms, title_words
 
 LINKS_PER_FILM = 200
 AUDIENCE_FILMS = 2000  # bounds the one dense films x films array
@@ -23,14 +27,17 @@ def audience_links(ratings: Ratings) -> Sparse:
     head = np.sort(np.lexsort((ratings.film_keys, -counts))[: min(AUDIENCE_FILMS, len(counts))])
     seen = ratings.matrix(np.ones(len(ratings), np.float32))[:, head]
     together = (seen.T @ seen).toarray()
-    # The noise in a count of shared raters grows as the root of a typical film's audience.
-    ridge = 20 * np.sqrt(np.average(counts, weights=counts))
-    together[np.diag_indices_from(together)] += ridge
+    together[np.diag_indices_from(together)] += audience_ridge(ratings)
     precision = inv(together, overwrite_a=True, assume_a="pos")
     weights = precision / -np.diag(precision)
     np.fill_diagonal(weights, 0)
     links = _strongest(csr_array(weights)).tocoo()
     return csr_array((links.data, (head[links.row], head[links.col])), shape=(len(counts),) * 2)
+
+
+def audience_ridge(ratings: Ratings) -> float:
+    """The noise in a count of shared raters grows as the root of a typical film's audience."""
+    return float(20 * np.sqrt(np.average(ratings.film_counts, weights=ratings.film_counts)))
 
 
 def sequence_links(ratings: Ratings) -> Sparse:
@@ -51,6 +58,21 @@ def sequence_links(ratings: Ratings) -> Sparse:
     counts = coo_array((np.concatenate(nearness), pairs), shape=(ratings.n_films,) * 2).tocsr()
     discount = diags_array((ratings.film_counts.astype(np.float32) + 3) ** -0.5)
     return _strongest(csr_array(discount @ counts @ discount))
+
+
+def title_links(films: Sequence[Film]) -> Sparse:
+    """Between films whose titles share rare words, as the films of a series do."""
+    words = telling_terms([title_words(film.title) for film in films])
+    by_word = csr_array(words.T)
+
+    def links_of(block: Indices) -> Sparse:
+        links = csr_array(words[block] @ by_word)
+        rows, columns = links.tocoo().coords
+        # Squared, since one word in common is mostly chance.
+        links.data = np.where(block[rows] == columns, 0, links.data**2)
+        return _strongest(links)
+
+    return csr_array(vstack([links_of(block) for block in blocks(len(films), COMMONEST_TERM)]))
 
 
 def favour_shared_genres(links: Sparse, sources: Floats, targets: Floats, floor: float) -> Sparse:

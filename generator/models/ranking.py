@@ -21,7 +21,9 @@ from generator.models.descent import Objective, Side
 FACTORS = 128
 EPOCHS = 5
 CONFIDENCE = 3.0  # how many unrated films one well-liked film outweighs
-SHRINKAGE = 0.6  # the ridge, as a share of the noise in the ratings; see `Factorisation.epoch`
+# The ridge, as a share of the noise in the ratings. A pattern weaker than the ridge is dropped,
+# so setting it by the noise lets one value suit data of any size and density.
+SHRINKAGE = 0.6
 
 
 def liking(stars: Floats) -> Floats:
@@ -72,38 +74,34 @@ class Factorisation:
         self.films = start.astype(weights.dtype)
         self.users = np.zeros((ratings.n_users, size), weights.dtype)
 
-    def epoch(self, shrinkage: float = SHRINKAGE) -> float:
-        """Step the films, then the users, and return the loss.
-
-        A pattern weaker than the ridge is dropped. Setting the ridge by the noise lets one
-        `shrinkage` suit data of any size and density.
-        """
+    def epoch(self) -> float:
+        """Step the films, then the users, and return the loss."""
         if not self.users.any():
-            self.of_users(shrinkage).descend(self.users, self.by_film.masses)
-        of_films = self.of_films(shrinkage)
+            self.of_users().descend(self.users, self.by_film.masses)
+        of_films = self.of_films()
         of_films.descend(self.films, self.by_user.masses)
-        of_users = self.of_users(shrinkage)
+        of_users = self.of_users()
         loss = of_users.descend(self.users, self.by_film.masses)
         loss += float(np.vdot(self.users @ of_users.shared, self.users))
         loss += float(of_users.ridges @ np.vecdot(self.users, self.users))
         return loss + float(of_films.ridges @ np.vecdot(self.films, self.films))
 
-    def of_users(self, shrinkage: float) -> Objective:
-        return self._objective(self.by_user, self.films, shrinkage)
+    def of_users(self) -> Objective:
+        return self._objective(self.by_user, self.films)
 
-    def of_films(self, shrinkage: float) -> Objective:
-        return self._objective(self.by_film, self.users, shrinkage)
+    def of_films(self) -> Objective:
+        return self._objective(self.by_film, self.users)
 
-    def factors(self, shrinkage: float = SHRINKAGE) -> Factors:
-        of_users = self.of_users(shrinkage)
+    def factors(self) -> Factors:
+        of_users = self.of_users()
         turn = np.linalg.eigh(of_users.shared).eigenvectors[:, ::-1]
         return Factors(self.users @ turn, self.films @ turn, of_users.ridges)
 
-    def _objective(self, side: Side, fixed: Floats, shrinkage: float) -> Objective:
+    def _objective(self, side: Side, fixed: Floats) -> Objective:
         # Heavier rows get a stiffer ridge (Rendle and others, 2022), or they would take all
         # the factors. `typical` is the mass of the row that an average rating lies in.
         typical = max(float(side.masses @ side.masses) / max(float(side.masses.sum()), 1e-12), 1.0)
-        ridges = float(shrinkage * self.noise) * np.sqrt((side.masses + typical) / (2 * typical))
+        ridges = float(SHRINKAGE * self.noise) * np.sqrt((side.masses + typical) / (2 * typical))
         return Objective(side, fixed, fixed.T @ fixed, ridges)
 
 

@@ -4,6 +4,7 @@ Evidence, which can be traced to single ratings:
 
     taste       the ranking factorisation
     audience    links from the films that the user liked
+    title       films named like those that the user liked: mostly the rest of a series
     just seen   what people rated soon after the user's last two or three films
     recent      the same for the films that the user liked lately
 
@@ -28,7 +29,13 @@ from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models import ranking
 from generator.models.base import Epoch, Training
-from generator.models.links import ages_of, audience_links, favour_shared_genres, sequence_links
+from generator.models.links import (
+    ages_of,
+    audience_links,
+    favour_shared_genres,
+    sequence_links,
+    title_links,
+)
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
 from generator.models.traits import bands, fame_of, genre_flags, unit_rows, years_of
@@ -65,6 +72,7 @@ class Signals:
     ages: Floats  # of the history's entries
     taste: Factors
     audience: Sparse
+    title: Sparse
     sequence: Sparse
     stars: Stars
     genre: Context
@@ -85,6 +93,7 @@ class Signals:
             ages=ages_of(ratings),
             taste=taste.factors(),
             audience=audience_links(ratings),
+            title=favour_shared_genres(title_links(training.films), genres, genres, floor=0.15),
             # People rate unrelated films in one sitting, and those make absurd reasons.
             sequence=favour_shared_genres(sequence_links(ratings), genres, genres, floor=0.5),
             stars=Stars.fit(training, factorise(ratings, ones, size=24)),
@@ -105,6 +114,7 @@ class Signals:
     def linked(self) -> dict[str, Linked]:
         return {
             "audience": Linked(lambda stars, _: liking(stars), self.audience),
+            "title": Linked(lambda stars, _: liking(stars), self.title),
             "just seen": Linked(
                 lambda stars, ages: _bearable(stars) * _fading(ages, 2), self.sequence
             ),

@@ -1,5 +1,6 @@
 """Films as bags of terms: words, tags or names."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -9,10 +10,20 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from generator.arrays import Sparse
 from generator.data.titles import search_words
 
+COMMONEST_TERM = 1000  # documents
+
+_NUMBERING = re.compile(r"\d{1,2}|[ivx]{1,4}|part|vol|movie|film")
+
 
 def telling_words(text: str) -> list[str]:
     """The words of a title or plot, without those that say nothing of its subject."""
     return [word for word in search_words(text) if word not in ENGLISH_STOP_WORDS]
+
+
+def title_words(title: str) -> list[str]:
+    """Without numbering or plurals, so that "Aliens" and "Alien 3" both come to "alien"."""
+    words = telling_words(title.rstrip("²³"))
+    return [word.removesuffix("s") for word in words if not _NUMBERING.fullmatch(word)]
 
 
 def tfidf(documents: Sequence[Iterable[str]]) -> Sparse:
@@ -22,3 +33,9 @@ def tfidf(documents: Sequence[Iterable[str]]) -> Sparse:
         return csr_array(np.zeros((len(terms), 0), np.float32))
     vectoriser = TfidfVectorizer(analyzer=list, sublinear_tf=True, dtype=np.float32)
     return csr_array(vectoriser.fit_transform(terms))
+
+
+def telling_terms(documents: Sequence[Iterable[str]]) -> Sparse:
+    """`tfidf` without the commonest terms, which say little and would make its products dense."""
+    rows = tfidf(documents)
+    return rows[:, np.bincount(rows.indices, minlength=rows.shape[1]) <= COMMONEST_TERM]

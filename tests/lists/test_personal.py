@@ -1,0 +1,95 @@
+from collections import defaultdict, namedtuple
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from generator.data.dataset import Dataset, Origin
+from generator.data.film import Film
+from generator.data.scale import LIKED, Scale
+from generator.lists.genres import Genres
+from generator.lists.personal import personal_lists
+from generator.lists.similar import similar_lists
+from generator.models.base import NO_FILM
+from generator.training import train
+from tests.factories import planted, ratings_of
+
+Entry = namedtuple("Entry", "rank film score match because reason")
+
+
+def lists_of(dataset, name="nightreel"):
+    lists = defaultdict(list)
+    for b in personal_lists(train(name, dataset, {}).model, dataset.ratings, dataset.films):
+        entries = map(Entry, b.ranks, b.films, b.scores, b.matches, b.because, b.reasons)
+        for user, genre, entry in zip(b.users, b.genres, entries, strict=True):
+            lists[user, genre].append(entry)
+    return lists
+
+
+@st.composite
+def clubs(draw):
+    """Any small club: one film or thirty, all fives or all halves, dated or not."""
+    n_films = draw(st.integers(1, 30))
+    stars = st.sampled_from(draw(st.sampled_from([[5], [0.5], [0.5, 2, 3.5, 4, 5]])))
+    times = st.integers(0, draw(st.sampled_from([0, 3, 10**9])))
+    history = st.dictionaries(st.integers(0, n_films - 1), st.tuples(stars, times), min_size=1)
+    histories = draw(st.lists(history, min_size=1, max_size=6))
+    rows = [(u, film, *rest) for u, rated in enumerate(histories) for film, rest in rated.items()]
+    genres = st.sampled_from([(), ("Horror",), ("Comedy", "Horror")])
+    years = st.sampled_from([None, 1950, 2020])
+    films = tuple(Film(str(f), f"F{f}", draw(years), genres=draw(genres)) for f in range(n_films))
+    users = tuple(map(str, range(len(histories))))
+    return Dataset(users, films, ratings_of(rows, n_films=n_films), Scale(0.5, 5), Origin("Club"))
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=40)
+@given(clubs())
+def test_any_club_gets_full_ordered_lists_of_unrated_films(dataset):
+    lists, ratings = lists_of(dataset), dataset.ratings
+    for user in range(ratings.n_users):
+        own = ratings.users == user
+        for genre in None, "Comedy", "Horror":
+            members = {f for f, film in enumerate(dataset.films) if genre in (None, *film.genres)}
+            unrated, entries = members - set(ratings.films[own]), lists[user, genre]
+            assert [e.rank for e in entries] == list(range(1, min(20, len(unrated)) + 1))
+            assert len({e.film for e in entries} & unrated) == len(entries)
+            for values in [e.score for e in entries], [e.match for e in entries]:
+                assert np.isfinite(values).all()
+                assert values == sorted(values, reverse=True)
+            for entry in entries:
+                assert 1 <= entry.match <= 99
+                assert entry.because in {NO_FILM, *ratings.films[own & (ratings.stars >= LIKED)]}
+                assert (entry.reason is None) == (entry.because != NO_FILM)
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=25)
+@given(clubs(), st.booleans())
+def test_any_club_gets_full_similar_lists(dataset, private):
+    size = len(dataset.films)
+    blocks = list(similar_lists(dataset.ratings, dataset.films, private))
+    pairs = {pair for b in blocks for pair in zip(b.films, b.others, strict=True)}
+    assert len(pairs) == size * min(20, size - 1)
+    assert all(film != other for film, other in pairs)
+    assert all(np.isfinite(b.scores).all() and all(b.reasons) for b in blocks)
+
+
+def test_a_genre_is_filtered_before_it_is_ranked():
+    lists = lists_of(planted())
+    assert not [e for e in lists[0, None] if e.film % 3 == 1]
+    assert [e.film % 3 for e in lists[0, "Horror"]] == [1] * 20
+
+
+def test_a_model_without_reasons_gives_none():
+    entries = lists_of(planted(), "popular")[0, None]
+    assert {(e.because, e.reason) for e in entries} == {(NO_FILM, None)}
+
+
+def test_only_a_genres_most_rated_films_are_called_popular():
+    films = [Film(str(f), "", genres=("Horror",) if f < 5 else ()) for f in range(10)]
+    genres = Genres(films, np.array([9, 1, 1, 0, 0, 50, 50, 50, 50, 1]))
+    assert genres.standing(0, 0) == "Popular in Horror"
+    assert genres.standing(1, 1) == "Lesser-known in Horror"
+    assert genres.standing(5, 0) == "Popular"

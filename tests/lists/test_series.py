@@ -1,0 +1,44 @@
+import pytest
+
+from generator.data.film import Film
+from generator.lists.series import series_of
+
+
+def series(titles):
+    return series_of([Film("1", title) for title in titles.split(" / ")])
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "Rocky / Rocky II / Rocky V",
+        "Alien / Alien³ / Alien: Resurrection",
+        "The Karate Kid / The Karate Kid, Part II",
+        "Kill Bill: Vol. 1 / Kill Bill: Vol. 2",
+        "Mission: Impossible / Mission: Impossible II / Mission: Impossible - Fallout",
+        " / ".join(f"Harry Potter and the {it}" for it in ("Stone", "Chamber", "Goblet", "Order")),
+    ],
+)
+def test_instalments_share_a_series(titles):
+    (name,) = set(series(titles))
+    assert name
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        "Ali / Ali: Fear Eats the Soul",
+        "Super / Super 8",
+        "Ghost / The Ghost and the Darkness",
+        "Jason X / Jason and the Argonauts",
+        "Henry V / Henry: Portrait of a Serial Killer",
+        "Hamlet / Hamlet / Hamlet / Hamlet",
+    ],
+)
+def test_titles_that_only_begin_alike_do_not(titles):
+    assert set(series(titles)) == {""}
+
+
+def test_metadata_names_a_series_that_titles_cannot_tell():
+    films = [Film("1", "Dr. No", series="Bond"), Film("2", "Goldfinger", series="Bond")]
+    assert series_of([*films, Film("3", "Heat")]) == ["Bond", "Bond", ""]

@@ -1,0 +1,86 @@
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from generator.data.film import Film
+from generator.lists.similar import similar_lists
+from tests.factories import planted, ratings_of
+
+
+def lists_of(ratings, films, private=False):
+    """For each film, its similar films in order, each with its reason."""
+    lists = defaultdict(dict)
+    for block in similar_lists(ratings, films, private):
+        for film, other, reason in zip(block.films, block.others, block.reasons, strict=True):
+            lists[film][other] = reason
+    return lists
+
+
+def nameless(count, **fields):
+    return [Film(str(film), f"F{film}", **fields) for film in range(count)]
+
+
+def test_films_with_one_audience_are_similar_with_no_content_at_all():
+    lists = lists_of(planted().ratings, nameless(150))
+    for film in range(12):
+        first = dict(list(lists[film].items())[:5])
+        assert {other % 3 for other in first} == {film % 3}
+        assert set(first.values()) == {"Same audience"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        ({"title": "Rocky"}, {"title": "Rocky II"}, "Same series"),
+        ({"title": "Psycho"}, {"title": "Psycho"}, "Same title"),
+        ({"title": "Alien"}, {"title": "Aliens"}, "Similar title"),
+        ({"genres": ("Horror", "War")}, {"genres": ("Drama", "War")}, "Also War"),
+        ({"tags": (("Heist", 2), ("slow", 1))}, {"tags": (("heist", 1),)}, "Tagged heist"),
+        (
+            {"directors": ("Agnès Varda",)},
+            {"directors": ("Agnès Varda",)},
+            "Directed by Agnès Varda",
+        ),
+        ({"cast": ("Buster Keaton",)}, {"cast": ("Buster Keaton",)}, "With Buster Keaton"),
+        ({"keywords": ("shark",)}, {"keywords": ("shark", "beach")}, "Themes: shark"),
+        ({"plot": "A shark eats."}, {"plot": "The shark is hungry."}, "Similar plot"),
+        ({"year": 1950}, {"year": 1951}, "From the same era"),
+    ],
+)
+def test_a_film_with_no_ratings_is_matched_by_its_content(first, second, reason):
+    films = nameless(30)
+    films[10], films[20] = replace(films[10], **first), replace(films[20], **second)
+    found = lists_of(ratings_of([(0, 0, 4)], n_films=30), films)[10]
+    assert next(iter(found.items())) == (20, reason)
+    assert set(found.values()) == {reason, "Also in the catalogue"}
+
+
+def test_no_film_is_in_more_than_a_twentieth_of_the_lists():
+    # Everything is a little like the thirty films that have every genre.
+    films = nameless(1000)
+    genres = [f"G{n}" for n in range(60)]
+    films = [
+        replace(f, genres=tuple(genres) if n < 30 else (genres[n % 60],))
+        for n, f in enumerate(films)
+    ]
+    lists = lists_of(ratings_of([(0, 0, 4)], n_films=1000), films)
+    assert {len(found) for found in lists.values()} == {20}
+    assert max(Counter(other for found in lists.values() for other in found).values()) == 50
+
+
+def test_with_private_members_a_rarely_rated_films_raters_and_tags_change_no_list():
+    dataset = planted(n_films=40, per_user=10)
+    old = dataset.ratings
+    rows = list(zip(old.users, old.films, old.stars, old.times, strict=True))
+
+    def scores(raters, tags, private):
+        ratings = ratings_of([*rows, *((user, 39, 5, 12 * 10**8) for user in raters)])
+        films = [replace(film, tags=(("odd", 1),)) for film in dataset.films[:3]]
+        films += [*dataset.films[3:39], replace(dataset.films[39], tags=tags)]
+        return np.concatenate([block.scores for block in similar_lists(ratings, films, private)])
+
+    one, other = ([0, 3, 6, 9], (("odd", 1),)), ([1], ())
+    assert (scores(*one, private=True) == scores(*other, private=True)).all()
+    assert (scores(*one, private=False) != scores(*other, private=False)).any()

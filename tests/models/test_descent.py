@@ -1,0 +1,99 @@
+"""Both factorisations' gradients against their losses, written out here the slow, plain way."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+
+from generator.errors import NightreelError
+from generator.models import descent
+from generator.models.ranking import CONFIDENCE, Factorisation, factorise, liking
+from generator.models.stars import StarFactorisation
+from tests.factories import planted
+
+DATASET = planted(n_users=9, n_films=13, per_user=5)
+RATINGS = DATASET.ratings
+PAIRS = (RATINGS.users, RATINGS.films)
+WEIGHTS = liking(RATINGS.stars).astype(np.float64)
+
+
+def ranking():
+    fitting = Factorisation(RATINGS, WEIGHTS, size=4)
+
+    def loss():
+        scores = fitting.users @ fitting.films.T
+        return (
+            CONFIDENCE * WEIGHTS @ (scores[PAIRS] - 1) ** 2
+            + (scores**2).sum()
+            + fitting.of_users().ridges @ (fitting.users**2).sum(axis=1)
+            + fitting.of_films().ridges @ (fitting.films**2).sum(axis=1)
+        )
+
+    return fitting, loss, fitting.epoch
+
+
+def stars():
+    fitting = StarFactorisation(RATINGS, DATASET.films, factorise(RATINGS, np.ones(45), size=3))
+    fitting.users, fitting.films = fitting.users.astype(float), fitting.films.astype(float)
+
+    def loss():
+        total = (((fitting.users @ fitting.films.T)[PAIRS] - fitting.by_user.targets) ** 2).sum()
+        for side, factors in (
+            (fitting.of_users(), fitting.users),
+            (fitting.of_films(), fitting.films),
+        ):
+            total += (factors[:, side.free] ** 2 * np.diag(side.shared)).sum()
+        return total
+
+    return fitting, loss, lambda: fitting.epoch()[0]
+
+
+@pytest.mark.parametrize("side", ["users", "films"])
+@pytest.mark.parametrize("make", [ranking, stars])
+def test_the_gradient_is_the_numerical_one(make, side):
+    fitting, loss, _ = make()
+    rng = np.random.default_rng(0)
+    for factors in fitting.users, fitting.films:
+        factors += rng.normal(0, 0.3, factors.shape)
+    factors, objective = getattr(fitting, side), getattr(fitting, f"of_{side}")()
+    gradient = objective.gradient(factors)
+
+    def loss_at(flat):
+        factors[:, objective.free] = flat.reshape(gradient.shape)
+        return loss()
+
+    numerical = approx_fprime(factors[:, objective.free].flatten(), loss_at, 1e-7)
+    assert np.abs(gradient).max() > 1
+    assert gradient.ravel() == pytest.approx(numerical, abs=1e-4)
+
+
+@pytest.mark.parametrize("make", [ranking, stars])
+def test_each_epoch_reports_the_true_loss_and_lowers_it(make):
+    _, loss, epoch = make()
+    curve = []
+    for _ in range(6):
+        curve.append(epoch())
+        assert curve[-1] == pytest.approx(loss(), rel=1e-5)
+    assert all(later < earlier for earlier, later in pairwise(curve))
+
+
+def test_the_size_of_a_run_does_not_change_the_result(monkeypatch):
+    whole = factorise(RATINGS, WEIGHTS, size=4)
+    monkeypatch.setattr(descent, "RUN_RATINGS", 3)
+    in_runs = factorise(RATINGS, WEIGHTS, size=4)
+    assert in_runs.users @ in_runs.films.T == pytest.approx(whole.users @ whole.films.T)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("broken", ["fixed", "own"])
+def test_numbers_that_are_not_finite_stop_the_descent(broken):
+    fitting, *_ = ranking()
+    objective = fitting.of_users()
+    if broken == "fixed":
+        objective = replace(objective, fixed=objective.fixed * np.inf)
+    else:
+        fitting.users[0] = np.nan
+    with pytest.raises(NightreelError, match="diverged"):
+        objective.descend(fitting.users, fitting.by_film.masses)

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from sklearn.linear_model import Ridge
+
+from generator.data.film import Film
+from generator.models import links
+from tests.factories import planted, ratings_of
+
+
+def test_audience_links_regress_each_film_on_the_others():
+    ratings = planted(n_films=30, per_user=8).ratings
+    seen = ratings.matrix(ratings.stars).toarray() > 0
+    ridge = Ridge(links.audience_ridge(ratings), fit_intercept=False).fit(seen[:, 1:], seen[:, 0])
+    into_first = links.audience_links(ratings).toarray()[:, 0]
+    assert into_first == pytest.approx([0, *ridge.coef_], abs=1e-5)
+
+
+def test_audience_links_are_bounded_in_films_and_in_number(monkeypatch):
+    monkeypatch.setattr(links, "AUDIENCE_FILMS", 20)
+    monkeypatch.setattr(links, "LINKS_PER_FILM", 5)
+    ratings = planted().ratings
+    sources, targets = links.audience_links(ratings).tocoo().coords
+    assert len(sources) == 20 * 5
+    assert ratings.film_counts[[*sources, *targets]].min() == np.sort(ratings.film_counts)[-20]
+
+
+def test_sequence_links_point_forward_within_one_history_and_fade():
+    ratings = ratings_of([(0, 2, 4, 10), (0, 0, 4, 20), (0, 1, 4, 30), (1, 3, 4, 40)])
+    found = links.sequence_links(ratings).toarray()
+    assert np.argwhere(found).tolist() == [[0, 1], [2, 0], [2, 1]]
+    assert found[2, 0] > found[2, 1]
+
+
+@pytest.mark.parametrize("time", [0, 1_500_000_000])
+def test_without_distinct_dates_there_are_no_sequence_links(time):
+    assert links.sequence_links(ratings_of([(0, film, 4, time) for film in range(5)])).nnz == 0
+
+
+def test_ratings_of_one_date_share_an_age_and_the_newest_is_zero():
+    times = [10, 30, 20, 20, 30]
+    ratings = ratings_of([*((0, film, 4, t) for film, t in enumerate(times)), (2, 0, 4, 5)])
+    assert links.ages_of(ratings).tolist() == [3.5, 0, 2, 2, 0, 0]
+
+
+def test_links_between_genres_are_weakened_to_the_floor():
+    genres = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
+    found = links.favour_shared_genres(csr_array(np.ones((1, 3))), genres[:1], genres, floor=0.2)
+    assert found.toarray()[0] == pytest.approx([1, 0.2, 0.6])
+
+
+def test_title_links_join_a_series_whatever_its_numbering():
+    titles = ["Alien", "Aliens", "Alien³", "Rocky III", "Jaws III", "My Stepmother Is an Alien"]
+    found = links.title_links([Film("1", title) for title in titles]).toarray()
+    assert found[0, :5] == pytest.approx([0, 1, 1, 0, 0])
+    assert 0 < found[0, 5] < 0.3
+    assert not found[3].any()
