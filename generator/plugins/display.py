@@ -12,12 +12,14 @@ from datasette import hookimpl
 from datasette.utils import tilde_encode
 from markupsafe import Markup
 
+from generator.addresses import film_page
+
 # Where rich is installed, Datasette prints a traceback with all its variables for each 404, and
 # answers some of them with a 500.
 datasette.handle_exception.rich = None
 
 _FILM_KEYS = ("film_id", "similar_id", "because_film_id")
-_FILMS = "select id, page, ratings_count from films where id in (select value from json_each(?))"
+_PAGED = "select id from films where id in (select value from json_each(?)) and ratings_count >= ?"
 
 
 @hookimpl
@@ -59,11 +61,12 @@ async def _result_rows(
     datasette: Any, columns: list[str], rows: list[Any], shown_rows: list[list[str]]
 ) -> Markup:
     """The rows of a query's table. Drawn by a template, they would take longer than the query."""
-    has_films = "film_id" in columns
-    ids = [str(row["film_id"]) if has_films else "" for row in rows]
+    links = [""] * len(rows)
+    if "film_id" in columns:
+        links = await _film_links(datasette, [str(row["film_id"]) for row in rows])
     starts = [f'<td data-column="{escape(column)}">' for column in columns]
     html = []
-    for row, link in zip(shown_rows, await _film_links(datasette, ids), strict=True):
+    for row, link in zip(shown_rows, links, strict=True):
         html.append("<tr>")
         for column, start, cell in zip(columns, starts, row, strict=True):
             # Datasette has already made markup of links, and of what is empty.
@@ -80,12 +83,16 @@ async def _linked(datasette: Any, film_id: str, title: str) -> Markup:
     return Markup('<a href="{}">{}</a>').format(link, title)
 
 
-async def _film_links(datasette: Any, ids: list[str]) -> list[str | None]:
+async def _film_links(datasette: Any, ids: list[str]) -> list[str]:
     """Each film's page where there is a site that has one, or else its row in `films`."""
-    site, links = datasette.metadata("nightreel"), {}
-    for film_id, page, votes in await datasette.execute("nightreel", _FILMS, [json.dumps(ids)]):
-        if site["url"] and (votes or 0) >= site["film_page_min_ratings"]:
-            links[film_id] = site["url"] + page
-        else:
-            links[film_id] = datasette.urls.row("nightreel", "films", tilde_encode(film_id))
-    return [links.get(film_id) for film_id in ids]
+    site = datasette.metadata("nightreel")
+    paged = set(ids if site["url"] else ())
+    if paged and (least := site["film_page_min_ratings"]):
+        found = await datasette.execute("nightreel", _PAGED, [json.dumps(ids), least])
+        paged = {film_id for (film_id,) in found}
+    return [
+        site["url"] + film_page(film_id)
+        if film_id in paged
+        else datasette.urls.row("nightreel", "films", tilde_encode(film_id))
+        for film_id in ids
+    ]

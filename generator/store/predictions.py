@@ -28,7 +28,13 @@ class Predictions(NamedTuple):
 def predict_ratings(db: sqlite3.Connection, pairs: Sequence[tuple[str, str]]) -> Predictions:
     """For an unknown user the film's mean stands in, and for an unknown film the user's."""
     name = read_record(db).model
-    model = read_model(db, name)
+    try:
+        model = read_model(db, name)
+    except KeyError as error:
+        raise NightreelError(
+            f"Another version of Nightreel stored this build's model, {name}. "
+            "Run `nightreel build` to fit it again."
+        ) from error
     scale = Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
     (overall,) = db.execute(sql("queries/mean_rating")).fetchone()
     users, user_means = _look_up(db, "users", [user for user, _ in pairs], overall)

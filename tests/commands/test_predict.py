@@ -1,3 +1,6 @@
+import json
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +10,7 @@ from click.testing import CliRunner
 from generator.cli import main
 from generator.data.scale import Scale
 from generator.models.popular import Popular
+from generator.store.read import DATABASE, open_build
 from tests.factories import planted
 from tests.store.builds import write
 
@@ -55,3 +59,24 @@ def test_a_model_that_predicts_no_ratings_says_so(predict):
     result = predict("4,2")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "popular, ranks films but predicts no ratings" in result.stderr
+
+
+def test_a_model_stored_by_another_version_asks_for_a_new_build(predict, tmp_path):
+    with closing(sqlite3.connect(tmp_path / DATABASE)) as db, db:
+        db.execute("update model_arrays set name = 'old ' || name")
+    result = predict("4,2")
+    assert result.exit_code == 1
+    assert "Run `nightreel build`" in result.stderr
+
+
+def test_the_stored_model_predicts_what_its_lists_say(sample_build, tmp_path):
+    with closing(open_build(sample_build)) as db:
+        listed = db.execute("select * from recommendations where rank = 1").fetchall()
+    pairs = tmp_path / "pairs.csv"
+    pairs.write_text(
+        "userId,movieId\n" + "".join(f"{r['user_id']},{r['film_id']}\n" for r in listed)
+    )
+    result = CliRunner().invoke(main, ["predict", str(pairs), "--json", "--out", sample_build])
+    assert [row["rating"] for row in json.loads(result.stdout)] == pytest.approx(
+        [row["predicted_rating"] for row in listed], abs=0.002
+    )
