@@ -12,6 +12,7 @@ from generator.lists.charts import TIERS
 from generator.pages.assets import File, environment
 from generator.pages.cards import Cards
 from generator.pages.catalogue import SQL, ListedFilm, read_films
+from generator.pages.covers import Cover, emblems_of
 from generator.pages.options import SiteOptions
 from generator.store.read import read_record
 
@@ -24,6 +25,7 @@ class Group(NamedTuple):
     name: str
     page: str
     films: list[ListedFilm]  # in chart order
+    emblems: list[Cover]
 
 
 class Site:
@@ -77,7 +79,10 @@ class Site:
         return f"{value:.{self.decimals + finer}f}"
 
     def _genres(self) -> dict[str, Group]:
-        genres = {name: Group(name, page, []) for name, page in self.db.execute(SQL["genres"])}
+        genres = {
+            name: Group(name, page, [], emblems_of(name))
+            for name, page in self.db.execute(SQL["genres"])
+        }
         for film in self.films.values():
             for name in film.genres:
                 genres[name].films.append(film)
@@ -89,7 +94,12 @@ class Site:
             if film.decade is not None:
                 films[film.decade].append(film)
         return {
-            decade: Group(f"{decade}s", f"decades/{decade}s.html", films[decade])
+            decade: Group(
+                f"{decade}s",
+                f"decades/{decade}s.html",
+                films[decade],
+                [film.cover for film in films[decade][:3]],
+            )
             for decade in sorted(films)
         }
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from generator.data.scale import Scale
 
 Point = tuple[float, float]
+Tick = tuple[float, str]  # its place on an axis, and its label
 
 SEATS_ACROSS, SEAT_ROWS = 50, 20
 
@@ -24,12 +25,12 @@ class Bar(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A bar or a column, or with no size a tick on an axis."""
+    """A bar or a column, laid out."""
 
     place: float
     label: str
-    size: float = 0
-    text: str = ""
+    size: float
+    text: str
     hue: int | None = None
 
 
@@ -43,8 +44,8 @@ class Figure:
     marks: Sequence[Mark] = ()
     width: float = 0  # of a column
     paths: Sequence[tuple[str, str]] = ()  # each with its name
-    x_ticks: Sequence[Mark] = ()
-    y_ticks: Sequence[Mark] = ()
+    x_ticks: Sequence[Tick] = ()
+    y_ticks: Sequence[Tick] = ()
 
 
 def bars(title: str, summary: str, headings: tuple[str, str], values: Sequence[Bar]) -> Figure:
@@ -70,7 +71,7 @@ def columns(title: str, summary: str, headings: tuple[str, str], values: Sequenc
     every = ceil(len(values) * (max(len(bar.label) for bar in values) + 1) / 40)
     if every > 10:
         every = ceil(every / 10) * 10
-    labels = [Mark(round((n + 0.5) * slot, 2), bar.label) for n, bar in enumerate(values)]
+    labels = [(round((n + 0.5) * slot, 2), bar.label) for n, bar in enumerate(values)]
     return Figure(
         "columns",
         title,
@@ -154,10 +155,10 @@ def _round_numbers(low: float, high: float) -> list[float]:
     return [n * step for n in range(first, max(ceil(high / step), first + 1) + 1)]
 
 
-def _ticks(values: Sequence[float]) -> list[Mark]:
+def _ticks(values: Sequence[float]) -> list[Tick]:
     largest = max(abs(values[0]), abs(values[-1]))
     unit, suffix = (1e6, "M") if largest >= 1e6 else (1e3, "k") if largest >= 1e4 else (1, "")
     return [
-        Mark(_percent(value, values[0], values[-1]), f"{value / unit:,g}{suffix if value else ''}")
+        (_percent(value, values[0], values[-1]), f"{value / unit:,g}{suffix if value else ''}")
         for value in values
     ]

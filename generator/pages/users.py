@@ -88,7 +88,7 @@ def _genres(site: Site, rated: Rated) -> Figure | None:
         f"Most watched: {genres[0]}. Best liked of these: {max(genres, key=means.__getitem__)}.",
         ("Genre", "Films · mean rating"),
         [
-            Bar(genre, count, f"{count} · ★ {site.rating(means[genre])}", hue_of(genre))
+            Bar(genre, count, f"{count:,} · ★ {site.rating(means[genre])}", hue_of(genre))
             for genre in genres
             if (count := len(given[genre]))
         ],

@@ -1,12 +1,13 @@
 // Turns an input inside `.search` into a combobox that suggests films as you type.
 Nightreel.define("search-box", ["search", "cards"], (search, cards) => {
-  const { element } = Nightreel;
+  const { element, root } = Nightreel;
   const SUGGESTIONS = 8;
   let boxes = 0;
 
-  function open(film) {
-    if (film.page) location.href = cards.address(film);
-  }
+  /** A film with no page of its own can at least be shown among the results. */
+  const addressOf = (film) =>
+    cards.address(film) ?? `${root}search.html?${new URLSearchParams({ q: film.title })}`;
+  const open = (film) => location.assign(addressOf(film));
 
   /** `choose` gets the film that was picked. Attaching twice does nothing. */
   function attach(input, choose = open) {
@@ -21,7 +22,7 @@ Nightreel.define("search-box", ["search", "cards"], (search, cards) => {
     function option({ film, person }, n) {
       const facts = [cards.facts(film), person].filter(Boolean).join(" · ");
       const words = element("span", {}, element("b", {}, film.title), element("small", {}, facts));
-      const href = choose === open ? cards.address(film) : null;
+      const href = choose === open ? addressOf(film) : null;
       const onclick = href ? null : () => pick(n);
       const properties = { id: `${id}-${n}`, role: "option", tabIndex: -1, href, onclick };
       return element("a", properties, cards.thumbnail(film), words);

@@ -2,11 +2,17 @@
 // best known film.
 Nightreel.define("search", ["catalogue", "keys", "data/people"], (catalogue, spelling, credits) => {
   const { searchKey, searchWords } = spelling;
+  const SHORTEST_NAME = 3;
   const SHORTEST_TYPO = 4;
+  const LEAD = 4; // a match at the start of a title counts as this many times the votes
   const fame = (a, b) => (b.film.votes ?? 0) - (a.film.votes ?? 0);
 
   /** A name's key from each of its words on, so that a query can begin at any word. */
-  const tailsOf = (text) => searchWords(text).map((_, n, words) => words.slice(n).join(""));
+  function tailsOf(text) {
+    const tails = searchWords(text);
+    for (let n = tails.length - 2; n >= 0; n--) tails[n] += tails[n + 1];
+    return tails;
+  }
 
   // The dot keeps a leading article, in which a typo may fall too.
   const titles = catalogue.films
@@ -40,7 +46,7 @@ Nightreel.define("search", ["catalogue", "keys", "data/people"], (catalogue, spe
   }
 
   /** Lists of matches, each less sure than the last, worked out only as they are needed. */
-  function* attempts(query) {
+  function* attempts(query, found) {
     const words = searchWords(query);
     const key = words.join("");
     if (!key) return;
@@ -59,16 +65,16 @@ Nightreel.define("search", ["catalogue", "keys", "data/people"], (catalogue, spe
     yield credited;
     // A whole name, as a film page links to it, asks for that person and no other.
     if (credited.length && words.length > 1) return;
-    // A surname is worth as much as a word of a title, but its first letters are not.
-    const surnamed = byPerson(({ tails }) => key.length > 2 && tails.at(-1) === key);
-    yield [...byTitle((name) => begins(name)), ...surnamed].sort(fame);
+    const pull = ({ film }) => ((film.votes ?? 0) + 1) * (film.keys[0].startsWith(key) ? LEAD : 1);
+    yield byTitle((name) => begins(name)).sort((a, b) => pull(b) - pull(a));
+    if (key.length >= SHORTEST_NAME) yield byPerson((name) => begins(name));
     yield byTitle(hasWords);
-    if (key.length > 2) yield byPerson(hasWords);
-    if (key.length >= SHORTEST_TYPO) {
+    if (key.length >= SHORTEST_TYPO && /\p{L}/u.test(key)) {
       const near = (text) => nearlyBegins(text, key);
+      const lost = found.size === 0;
       yield byTitle(({ keys }) => keys.some((text) => text.length <= key.length + 1 && near(text)));
-      yield byTitle(({ tails }) => tails.some(near));
-      yield byPerson(({ keys }) => keys.some(near));
+      if (lost)
+        yield [byTitle, byPerson].flatMap((by) => by(({ tails }) => tails.some(near))).sort(fame);
     }
     yield byTitle(({ keys }) => keys.some((text) => text.includes(key)));
   }
@@ -76,7 +82,7 @@ Nightreel.define("search", ["catalogue", "keys", "data/people"], (catalogue, spe
   /** Up to `limit` matches, each `{film}`, with `person` where that is what matched. */
   function find(query, limit) {
     const found = new Map();
-    for (const matches of attempts(query)) {
+    for (const matches of attempts(query, found)) {
       for (const match of matches) {
         if (!found.has(match.film)) found.set(match.film, match);
         if (found.size === limit) return [...found.values()];

@@ -16,8 +16,7 @@ from generator.pages.site import render_site
 from tests.factories import planted, ratings_of
 from tests.store.builds import write
 
-# The link to Datasette is hidden unless `serve` is there to answer it.
-ADDRESS = re.compile(r'<(?!a hidden)\w+ [^>]*?\b(?:href|src|action)="([^"]*)"')
+ADDRESS = re.compile(r' (?:href|src|action)="([^"]*)"')
 
 
 def rendered(database, **options):

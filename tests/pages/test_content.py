@@ -7,10 +7,21 @@ from dataclasses import replace
 
 import pytest
 
+from generator.data.scale import Scale
 from generator.models.base import Epoch, Training
 from generator.models.popular import Popular
 from generator.training import Quality, Trained
-from tests.pages.sites import club, pages_of, rendered, site_of, small, with_metadata, words_of
+from tests.factories import ratings_of
+from tests.pages.sites import (
+    broken_links,
+    club,
+    pages_of,
+    rendered,
+    site_of,
+    small,
+    with_metadata,
+    words_of,
+)
 from tests.store.builds import write
 
 
@@ -176,8 +187,22 @@ def test_datasette_is_linked_only_where_there_is_one(plain):
     assert "data-served" not in html
 
 
-def test_ratings_are_shown_on_the_owners_scale():
-    dataset = club()
-    site = site_of(replace(dataset, scale=replace(dataset.scale, low=0, high=100)))
-    assert "A mean of 70 from 5 ratings" in words_of(site["films/1.html"])
-    assert "out of 100" in site["users/member-ann.html"]
+@pytest.mark.parametrize(
+    ("low", "high", "mean"), [(0, 100, "70"), (1, 5, "3.5"), (-10, 10, "4.0"), (0, 1, "0.7")]
+)
+def test_ratings_are_shown_on_the_owners_scale(low, high, mean):
+    site = site_of(replace(club(), scale=Scale(low, high)))
+    assert f"A mean of {mean} from 5 ratings" in words_of(site["films/1.html"])
+    assert f"out of {high}" in site["users/member-ann.html"]
+    columns = re.findall(r'<rect x="(.*?)".*?width="(.*?)"', site["films/1.html"])
+    assert all(0 <= float(x) <= 100.1 - float(width) for x, width in columns)
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_one_rating_of_one_film_makes_a_whole_site(private):
+    one = club()
+    one = replace(one, user_ids=("ann",), films=one.films[:1], ratings=ratings_of([(0, 0, 4.0)]))
+    site = site_of(one, private=private)
+    assert "Nothing is left to recommend" in site["users/ann.html"]
+    assert "If you like this" not in site["films/1.html"]
+    assert broken_links(site) == []

@@ -1,7 +1,7 @@
 import re
 
 from generator.pages.assets import stylesheet
-from generator.pages.covers import LOOKS, cover_of
+from generator.pages.covers import LOOKS, cover_of, emblems_of
 
 
 def covers(*genres):
@@ -30,6 +30,12 @@ def test_films_of_one_genre_differ():
 def test_unknown_genres_keep_to_one_look_and_no_genre_roams_over_all():
     assert len(motifs("Giallo")) <= 5
     assert len(motifs()) > 15
+
+
+def test_each_genre_has_three_emblems_of_its_own():
+    emblems = [emblems_of(genre) for genre in LOOKS]
+    assert {len({cover.classes for cover in three}) for three in emblems} == {3}
+    assert len({three[0] for three in emblems}) == len(LOOKS)
 
 
 def test_a_longer_title_is_set_smaller():

@@ -16,7 +16,7 @@ def test_bars_are_in_proportion():
 
 def test_columns_stand_against_round_ticks():
     figure = columns("", "", ("", ""), [Bar("a", 27_000), Bar("b", 15_000)])
-    assert [tick.label for tick in figure.y_ticks] == ["0", "10k", "20k", "30k"]
+    assert [label for _, label in figure.y_ticks] == ["0", "10k", "20k", "30k"]
     assert [mark.size for mark in figure.marks] == [90, 50]
 
 

@@ -16,7 +16,8 @@ def test_the_browser_spells_keys_as_python_does(page, sample_url):
     spelled = page.evaluate(
         """async (cases) => {
             const { searchWords, searchKey } = await Nightreel.load("keys");
-            return cases.map(({ text }) => ({ text, words: searchWords(text), key: searchKey(text) }));
+            const spell = ({ text }) => ({ text, words: searchWords(text), key: searchKey(text) });
+            return cases.map(spell);
         }""",
         cases,
     )
@@ -29,8 +30,10 @@ def test_every_film_is_suggested_for_its_own_title(page, sample_url, sample_db):
     missed = page.evaluate(
         """async (films) => {
             const { find } = await Nightreel.load("search");
-            const among = (id, title, limit) => find(title, limit).some(({ film }) => film.id === id);
-            return JSON.parse(films).filter(([id, title]) => ![1, 8].some((n) => among(id, title, n)));
+            // Asking for one match is quick, and settles all but the films that share a title.
+            const missed = ([id, title]) =>
+                ![1, 8].some((limit) => find(title, limit).some(({ film }) => film.id === id));
+            return JSON.parse(films).filter(missed);
         }""",
         json.dumps(films),
     )
@@ -41,12 +44,29 @@ def test_every_film_is_suggested_for_its_own_title(page, sample_url, sample_db):
 def test_search_forgives_and_puts_the_best_known_film_first(page, sample_url):
     page.goto(f"{sample_url}index.html")
     wanted = {
-        **{"se7en": "47", "walle": "60069", "alien 3": "1320", "Face/Off": "1573", "M": "1260"},
-        **{"schindlers list": "527", "AMÉLIE": "4973", "Matrix, The (1999)": "2571"},
-        **{"il buono, il brutto": "1201", "das boot": "1233", "Boot, Das": "1233"},
-        **{"star wars": "260", "empire strikes": "1196", "shawsh": "318", "godf": "858"},
-        **{"matrx": "2571", "teh matrix": "2571", "pulp ficton": "296", "casablamca": "912"},
-        **{"gooddfellas": "1213", "shawshenk": "318", "psycho": "1219", "psycho 1998": "2389"},
+        "se7en": "47",
+        "walle": "60069",
+        "alien 3": "1320",
+        "Face/Off": "1573",
+        "M": "1260",
+        "schindlers list": "527",
+        "AMÉLIE": "4973",
+        "Matrix, The (1999)": "2571",
+        "il buono, il brutto": "1201",
+        "das boot": "1233",
+        "Boot, Das": "1233",
+        "star wars": "260",
+        "empire strikes": "1196",
+        "shawsh": "318",
+        "godf": "858",
+        "matrx": "2571",
+        "teh matrix": "2571",
+        "pulp ficton": "296",
+        "casablamca": "912",
+        "gooddfellas": "1213",
+        "shawshenk": "318",
+        "psycho": "1219",
+        "psycho 1998": "2389",
     }
     assert {query: page.evaluate(FIND, [query, 1])[0] for query in wanted} == wanted
     for query in ("", "   ", "qqqqzzzz", "\\(["):

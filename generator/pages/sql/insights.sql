@@ -7,7 +7,7 @@ select rating, sum(count) from film_ratings group by rating order by rating;
 -- name: ratings_by_day
 select rated_at / 86400 as day, count(*)
 from ratings
-where rated_at is not null and film_id in (select id from films where ratings_count is not null)
+where rated_at is not null and film_id not in (select id from films where ratings_count is null)
 group by day
 order by day;
 

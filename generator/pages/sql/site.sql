@@ -20,9 +20,10 @@ order by chart_rank;
 select film_id, key from search_keys where kind != 'person' order by kind desc, key;
 
 -- name: people
+-- Those whom a film's page names.
 select name, json_group_array(distinct film_id) as film_ids
 from film_credits
-where role in ('cast', 'director')
+where role in ('cast', 'director') and rank <= 16
 group by name;
 
 -- name: users
