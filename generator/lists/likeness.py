@@ -17,7 +17,7 @@ from generator.models.traits import bands, genre_flags, trust_in, unit_rows, yea
 from generator.models.words import telling_terms, telling_words
 
 WEIGHTS = {
-    "audience": 0.9,  # the cosine of the films' factors, as far as their ratings can be trusted
+    "audience": 1.0,  # the cosine of the films' factors, as far as their ratings can be trusted
     "together": 1.0,  # rated close together in people's histories
     "genres": 0.35,
     "era": 0.12,

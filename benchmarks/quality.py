@@ -1,0 +1,120 @@
+"""How good the lists and predicted stars are, beside the peers', and what each signal adds.
+
+    python benchmarks/quality.py ml-latest-small.zip [--peers ease ials als svd fm] [--signals]
+
+`latest` hides each user's newest fifth. `undated` drops the dates and hides a random fifth. Each
+figure is the mean of three seeds. A peer is tuned for each split on a fifth of its training part.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import peers
+from scipy.optimize import minimize
+
+from generator.data.dataset import Dataset
+from generator.data.load import load_dataset
+from generator.data.options import ReadOptions
+from generator.data.ratings import Ratings
+from generator.data.sources import locate
+from generator.evaluation.metrics import list_quality, rating_error
+from generator.evaluation.splits import latest_fifth
+from generator.models import blend
+from generator.models.base import Training
+from generator.models.popular import Popular
+from generator.progress import SILENT
+from generator.training import train
+
+SEEDS = (101, 102, 103)  # none that a build uses for its own hold-out
+RANKERS = {
+    "ease": (peers.ease, {"power": (1, 2, 3), "ridge": (30, 100, 200, 400, 1000)}),
+    "ials": (peers.ials, {"power": (2, 4), "ridge": (0.008, 0.016, 0.032), "floor": (0, 3)}),
+    "als": (peers.als, {"alpha": (2, 7), "ridge": (15, 30, 50, 80)}),
+}
+RATERS = {"svd": (peers.svd, {"ridge": (0.05, 0.1, 0.15)}), "fm": (peers.bayesian_fm, {})}
+
+Figures = dict[str, float | None]
+
+
+def split(ratings: Ratings, seed: int) -> tuple[Ratings, Ratings]:
+    hidden = latest_fifth(ratings, seed)
+    return ratings.where(~hidden), ratings.where(hidden)
+
+
+def of_lists(scores: peers.Scores, known: Ratings, hidden: Ratings) -> Figures:
+    quality = list_quality(scores, known, hidden)
+    return {"nDCG@20": quality.ndcg.mean(), "films": quality.distinct_films}
+
+
+def of_peer(name: str, known: Ratings, hidden: Ratings) -> Figures:
+    fit, grid = (RANKERS | RATERS)[name]
+
+    def measure(settings: dict[str, float], known: Ratings, hidden: Ratings) -> Any:
+        model = fit(peers.Matrix(known.matrix(known.stars)), **settings)
+        if name in RATERS:
+            return {"RMSE": rating_error(model, hidden)}
+        return of_lists(model, known, hidden)
+
+    def merit(settings: dict[str, float]) -> float:
+        figures = measure(settings, *split(known, 100))
+        return -figures["RMSE"] if name in RATERS else figures["nDCG@20"]
+
+    trials = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    return measure(max(trials, key=merit) if grid else {}, known, hidden)
+
+
+def without(signal: str) -> Callable[..., Any]:
+    """The blend's optimiser with one signal's weights held at zero, so the rest make up for it."""
+
+    def held(loss: Any, start: Any, bounds: Any, **rest: Any) -> Any:
+        names = blend.NAMES * 2
+        bounds = [(0, 0) if name == signal else b for name, b in zip(names, bounds, strict=True)]
+        return minimize(loss, start, bounds=bounds, **rest)
+
+    return held
+
+
+def contest(dataset: Dataset, seed: int, args: argparse.Namespace) -> Iterator[tuple[str, Figures]]:
+    known, hidden = split(dataset.ratings, seed)
+    dataset = replace(dataset, ratings=known)
+    model = train("nightreel", dataset, {}).model
+    stars = {"RMSE": rating_error(model.stars, hidden)}
+    yield "Nightreel", of_lists(model.scores, known, hidden) | stars
+    yield "ranking factorisation alone", of_lists(model.signals.tastes, known, hidden)
+    yield "most liked", of_lists(Popular.fit(Training(known, dataset.films)).scores, known, hidden)
+    for name in args.peers:
+        yield name, of_peer(name, known, hidden)
+    for signal in blend.NAMES if args.signals else ():
+        with patch.object(blend, "minimize", without(signal)):
+            model = train("nightreel", dataset, {}).model
+        yield f"without {signal}", of_lists(model.scores, known, hidden)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source")
+    parser.add_argument("--peers", nargs="*", choices=[*RANKERS, *RATERS], default=["ease"])
+    parser.add_argument("--signals", action="store_true", help="also leave out each signal")
+    args = parser.parse_args()
+
+    dataset = load_dataset(locate(args.source, SILENT), None, ReadOptions(), SILENT)
+    undated = replace(dataset.ratings, times=np.zeros_like(dataset.ratings.times))
+    protocols = {"latest": dataset} if dataset.ratings.dated else {}
+    for protocol, data in (protocols | {"undated": replace(dataset, ratings=undated)}).items():
+        results = defaultdict(list)
+        for seed in SEEDS:
+            for name, figures in contest(data, seed, args):
+                results[name].append(figures)
+        for name, runs in results.items():
+            means = (f"{key} {np.mean([run[key] for run in runs]):.4g}" for key in runs[0])
+            print(f"{protocol:8} {name:28}", *means, sep="  ", flush=True)
+
+
+if __name__ == "__main__":
+    main()
