@@ -5,6 +5,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from generator import __version__
 from generator.addresses import page_name
@@ -17,8 +18,12 @@ from generator.previous import portable
 from generator.progress import SILENT, Progress
 from generator.publish.lock import sole_build
 from generator.publish.staging import Staging
+from generator.settings import Settings
 from generator.store.record import BuildRecord
 from generator.summary import Outcome
+
+if TYPE_CHECKING:
+    from generator.data.dataset import Dataset
 
 
 def build(
@@ -26,6 +31,7 @@ def build(
     flags: Flags,
     progress: Progress = SILENT,
     *,
+    compare: bool = False,
     force: bool = False,
     new_links: bool = False,
 ) -> Outcome:
@@ -38,7 +44,8 @@ def build(
         earlier_mark = None if new_links else previous.setting("secret_mark")
 
         unchanged = previous.record is not None and previous.record.fingerprint == fingerprint
-        if unchanged and not (force or new_links) and previous.manifest.intact(out):
+        more_wanted = force or new_links or (compare and not previous.setting("compared"))
+        if unchanged and not more_wanted and previous.manifest.intact(out):
             if earlier_mark:
                 members_secret(out, earlier_mark)  # the owner should hear of its loss tonight
             return Outcome()
@@ -46,6 +53,7 @@ def build(
         # Imported only now: loading the numerical libraries takes longer than all of the above.
         from generator.lists.personal import personal_lists
         from generator.lists.similar import similar_lists
+        from generator.models.visitors import VisitorModel
         from generator.pages.site import render_site
         from generator.publish.checks import check_database
         from generator.store.datasette_files import datasette_files
@@ -65,18 +73,21 @@ def build(
 
         trained = train(settings.model, dataset, settings.model_options, progress)
 
-        record = _record(plan, fingerprint, secret)
+        record = _record(plan, fingerprint, secret, compare)
         database = staging.open()
         write_database(
             database,
             record=record,
             dataset=dataset,
             trained=trained,
+            visitors=VisitorModel.fit(dataset.ratings, dataset.films, not public, trained.model),
             personal=personal_lists(trained.model, dataset.ratings, dataset.films, progress),
             similar=similar_lists(dataset.ratings, dataset.films, record.private, progress),
             user_pages=[page_of(user_id) for user_id in dataset.user_ids],
             previous=previous.database,
         )
+        if compare:
+            _add_comparison(database, dataset, settings, record.private, progress)
         check_database(database, progress)
 
         staging.add(DB, datasette_files(database))
@@ -85,14 +96,27 @@ def build(
     return Outcome(published, dataset.notes, monotonic() - started)
 
 
+def _add_comparison(
+    database: Path, dataset: "Dataset", settings: Settings, private: bool, progress: Progress
+) -> None:
+    from generator.evaluation.comparison import compare
+    from generator.store.comparison import write_comparison
+
+    comparison = compare(dataset, settings, progress, private=private)
+    for note in comparison.notes:
+        progress.say(note)
+    write_comparison(database, comparison)
+
+
 def _public_page(user_id: str) -> str:
     return f"users/{page_name(user_id)}.html"
 
 
-def _record(plan: Plan, fingerprint: str, secret: Secret | None) -> BuildRecord:
+def _record(plan: Plan, fingerprint: str, secret: Secret | None, compared: bool) -> BuildRecord:
     settings = plan.settings
     kept = asdict(settings)
     kept |= kept.pop("reading") | kept.pop("site")
+    kept["compared"] = compared
     kept["members_flag"] = plan.members_flag
     kept["secret_mark"] = secret.mark if secret and settings.site.user_pages else None
     return BuildRecord(

@@ -37,6 +37,10 @@ class Settings:
     reading: ReadOptions = field(default_factory=ReadOptions)
     site: SiteOptions = field(default_factory=SiteOptions)
 
+    def options_of(self, model: str) -> dict[str, str | float]:
+        """`model_options` are those of the model that the file names, and of no other."""
+        return self.model_options if model == self.model else {}
+
 
 PARTS = {"reading": ReadOptions, "site": SiteOptions}
 FIELDS = {key.name for kind in (Settings, *PARTS.values()) for key in fields(kind)}

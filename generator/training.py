@@ -9,10 +9,10 @@ from generator.chance import uniform
 from generator.data.dataset import Dataset
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import list_quality, rating_error
-from generator.evaluation.splits import inner_holdout
+from generator.evaluation.splits import inner_holdout, untagged
+from generator.models.admission import admit
 from generator.models.base import Epoch, Model, Training
 from generator.models.popular import Popular
-from generator.models.registry import model_named
 from generator.progress import SILENT, Progress
 
 WATCHED_SHARE = 0.25  # of the users: their hidden ratings give the figures, and teach nothing
@@ -49,11 +49,12 @@ def train(
     trial = replace(
         whole,
         ratings=ratings.where(~hidden),
+        films=untagged(dataset.films),
         tuning=ratings.where(hidden & ~is_watched),
         watched=watched,
         curve=[],
     )
-    model = model_named(name).fit(trial)
+    model = admit(name, whole).fit(trial)
     quality = _measure(model, trial, watched)
     return Trained(model.refit(whole), quality, trial.curve)
 

@@ -51,6 +51,12 @@ metadata_option = click.option(
     "MovieLens release that may be redistributed.",
 )
 @click.option(
+    "--compare",
+    is_flag=True,
+    help="Also compare every method, as `evaluate` does, and show it on models.html. It takes "
+    "minutes.",
+)
+@click.option(
     "--force",
     is_flag=True,
     help="Build even if nothing has changed, or the input has lost over a fifth of its ratings.",
@@ -66,6 +72,7 @@ def build(
     metadata: Path | None,
     model: str | None,
     members: Literal["private", "public"] | None,
+    compare: bool,
     force: bool,
     new_links: bool,
     out: Path,
@@ -87,7 +94,7 @@ def build(
 
     with shown_progress() as progress:
         flags = Flags(data, metadata, model, members)
-        outcome = run(out, flags, progress, force=force, new_links=new_links)
+        outcome = run(out, flags, progress, compare=compare, force=force, new_links=new_links)
     for line in summary(out, outcome, _command()):
         click.echo(for_terminal(line))
 

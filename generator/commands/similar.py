@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from generator.commands.lists import count_option, print_list, typed_text
-from generator.commands.output import Form, form_options, note, out_option
+from generator.commands.output import Form, form_options, note, out_option, print_rows
+from generator.models.registry import DEFAULT_MODEL, NEIGHBOUR_MODELS
 from generator.store.look_up import describe, find_films
 from generator.store.named_queries import run_query
 from generator.store.read import open_build
@@ -18,9 +19,16 @@ TABLE_COLUMNS = ("rank", "title", "year", "score", "reason")
 @click.command()
 @click.argument("title", type=typed_text, nargs=-1, required=True)
 @count_option
+@click.option(
+    "--model",
+    type=click.Choice([DEFAULT_MODEL, *NEIGHBOUR_MODELS], case_sensitive=False),
+    default=DEFAULT_MODEL,
+    metavar="NAME",
+    help=f"The neighbours by {', '.join(NEIGHBOUR_MODELS)}, in place of the build's own list.",
+)
 @form_options
 @out_option
-def similar(title: tuple[str, ...], count: int, form: Form, out: Path) -> None:
+def similar(title: tuple[str, ...], count: int, model: str, form: Form, out: Path) -> None:
     """List the films most like TITLE, which may also be a film's id.
 
     A title wins over an id that is spelt the same; "id 300" is always an id.
@@ -30,11 +38,28 @@ def similar(title: tuple[str, ...], count: int, form: Form, out: Path) -> None:
       nightreel similar the matrix
       nightreel similar "Hamlet (1996)" --count 5 --json
       nightreel similar id 300
+      nightreel similar alien --model plot
     """
     with closing(open_build(out)) as db:
         film = _choose_film(db, " ".join(title))
-        found = run_query(db, "similar", film=film["film_id"], count=count)
-        print_list(found, count, form, f"Films like {describe(film)}", TABLE_COLUMNS)
+        if model == DEFAULT_MODEL:
+            found = run_query(db, "similar", film=film["film_id"], count=count)
+            print_list(found, count, form, f"Films like {describe(film)}", TABLE_COLUMNS)
+        else:
+            _print_neighbours(db, film, model, count, form, out)
+
+
+def _print_neighbours(
+    db: sqlite3.Connection, film: sqlite3.Row, model: str, count: int, form: Form, out: Path
+) -> None:
+    from generator.settings import read_settings
+    from generator.store.neighbours import COLUMNS, neighbour_rows
+
+    rows = neighbour_rows(db, model, read_settings(out).options_of(model), film["film_id"], count)
+    title = f"Films like {describe(film)}, by {model}"
+    print_rows(COLUMNS, rows, form, title=title, table_columns=("rank", "title", "year", "score"))
+    if len(rows) < count:
+        note(f"By {model}, {len(rows)} of the build's films have something in common with it.")
 
 
 def _choose_film(db: sqlite3.Connection, typed: str) -> sqlite3.Row:

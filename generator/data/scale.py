@@ -30,5 +30,10 @@ class Scale:
         return stars * (self.high - self._zero) / TOP_STARS + self._zero
 
     @property
+    def star(self) -> float:
+        """How much of the scale one star is."""
+        return (self.high - self._zero) / TOP_STARS
+
+    @property
     def _zero(self) -> float:
         return min(self.low, 0.0)

@@ -1,1 +1,1 @@
-"""Hold-out splits, and the metrics that score a model on them."""
+"""Hold-out splits, the metrics that score a model on them, and the comparison of all models."""

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
-from generator.arrays import Floats, Indices, blocks
+from generator.arrays import Floats, Indices, Mask, blocks
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED, TOP_STARS
 from generator.lists.top import LIST_LENGTH, top
@@ -53,3 +54,28 @@ def rating_error(
     if not hidden or (predicted := stars_of(hidden.users, hidden.films)) is None:
         return None
     return rmse(predicted.clip(0, TOP_STARS), hidden.stars)
+
+
+class LikeQuality(NamedTuple):
+    """Of calling each hidden rating "liked" or not. A share of nothing is 0."""
+
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+
+
+def like_quality(predicted: Mask, actual: Mask) -> LikeQuality:
+    hits, called, liked = (int(mask.sum()) for mask in (predicted & actual, predicted, actual))
+    accuracy = float(np.mean(predicted == actual))
+    return LikeQuality(
+        accuracy, hits / max(called, 1), hits / max(liked, 1), 2 * hits / max(called + liked, 1)
+    )
+
+
+def mean_and_margin(values: Floats) -> tuple[float | None, float | None]:
+    """The mean, and half the width of its 95% confidence interval by Student's t."""
+    count = len(values)
+    if count < 2:
+        return float(values[0]) if count else None, None
+    return float(values.mean()), float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / count**0.5)

@@ -1,12 +1,17 @@
 """Ways to hide some ratings. Each gives a mask: True for the hidden ones."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from generator.arrays import Mask
 from generator.chance import pair_keys, uniform
-from generator.data.ratings import Ratings
+from generator.data.film import Film
+from generator.data.ratings import NO_DATE, Ratings
 
 HOLDOUT_USERS = 3000  # about this many at most: more would cost time and teach little
+TIME_QUANTILE = 0.9
 
 
 def latest_fifth(ratings: Ratings, seed: int = 0) -> Mask:
@@ -19,7 +24,27 @@ def latest_fifth(ratings: Ratings, seed: int = 0) -> Mask:
     return hidden
 
 
+def random_fifth(ratings: Ratings) -> Mask:
+    """A random fifth of each user's ratings, rounded down."""
+    return latest_fifth(replace(ratings, times=np.full_like(ratings.times, NO_DATE)), seed=1)
+
+
+def after_cutoff(ratings: Ratings) -> Mask:
+    """Every rating after the 0.90 quantile of the dates, whoever gave it."""
+    dated = ratings.times != NO_DATE
+    return dated & (ratings.times > float(np.quantile(ratings.times[dated], TIME_QUANTILE)))
+
+
 def inner_holdout(ratings: Ratings) -> Mask:
     """What a build hides from itself, to learn its blend and measure its quality."""
     sampled = uniform(ratings.user_keys, seed=1) < HOLDOUT_USERS / ratings.n_users
     return latest_fifth(ratings) & sampled[ratings.users]
+
+
+def untagged(films: Sequence[Film]) -> list[Film]:
+    """The films for a fit that will be scored.
+
+    People tag what they have rated, and a film's tags do not say who gave them or when. So they
+    cannot be split as ratings are, and would tell of the hidden ones.
+    """
+    return [replace(film, tags=()) if film.tags else film for film in films]

@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
-from generator.arrays import Floats, Indices
+from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
 from generator.data.ratings import Ratings
+from generator.data.scale import LIKED
+from generator.models.options import NoOptions
 from generator.progress import SILENT, Progress
 
 NO_FILM = -1
+BYTES_PER_RATING = 64  # the ratings, the part of them in a trial, and a few working copies
 
 
 class Epoch(NamedTuple):
@@ -45,6 +48,13 @@ class Model(ABC):
     which is what lets `packing` store any of them without pickle.
     """
 
+    OPTIONS: ClassVar[type] = NoOptions  # see `options`
+
+    @classmethod
+    def memory(cls, training: Training) -> int:
+        """About how many bytes it takes to fit, beyond the blocks that any work is done in."""
+        return BYTES_PER_RATING * len(training.ratings)
+
     @classmethod
     @abstractmethod
     def fit(cls, training: Training) -> Self: ...
@@ -60,6 +70,11 @@ class Model(ABC):
     def stars(self, users: Indices, films: Indices) -> Floats | None:
         """The predicted stars of each (user, film) pair, or None if this model predicts none."""
         return None
+
+    def liked(self, users: Indices, films: Indices) -> Mask | None:
+        """Whether each user is expected to like each film, or None if this model cannot say."""
+        stars = self.stars(users, films)
+        return None if stars is None else stars >= LIKED
 
     def because(self, user: int, films: Indices) -> Indices | None:
         """For each film, the film that `user` liked that adds most to its score, or NO_FILM.

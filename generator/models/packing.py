@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,12 +30,11 @@ def pack(model: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
 def unpack(kind: type[T], arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> T:
     """The `kind` that `pack` made these arrays from."""
     assert is_dataclass(kind)
-    types = get_type_hints(kind)
     values: dict[str, Any] = {}
     for field in fields(kind):
         name = prefix + field.name
-        if is_dataclass(types[field.name]):
-            values[field.name] = unpack(types[field.name], arrays, f"{name}.")
+        if isinstance(field.type, type) and is_dataclass(field.type):
+            values[field.name] = unpack(field.type, arrays, f"{name}.")
         elif name in arrays:
             array = arrays[name]
             values[field.name] = array if array.ndim else array.item()

@@ -12,7 +12,11 @@ from generator.models.base import Model, Training
 
 @dataclass(frozen=True)
 class Popular(Model):
-    """A film's score is the number of users who liked it, the same for everyone."""
+    """A film's score is the number of users who liked it, the same for everyone.
+
+    So a user with no ratings gets the list that all get, and a film with none scores 0. It is the
+    TopPop baseline of Cremonesi, Koren and Turrin (2010), counting likes and not all ratings.
+    """
 
     likes: Floats
 

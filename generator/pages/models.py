@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from generator.pages.assets import File
 from generator.pages.catalogue import SQL
+from generator.pages.comparison import shown_comparison
 from generator.pages.context import Site
 from generator.pages.figures import Bar, Figure, bars, lines, number
 
@@ -18,6 +19,7 @@ def models_page(site: Site) -> File:
         history=history,
         quality=list(_quality(history[0])),
         curves=list(_curves(site)),
+        comparison=shown_comparison(site),
     )
 
 
@@ -70,4 +72,4 @@ def _curves(site: Site) -> Iterator[Figure]:
                 f"{name.lower()} RMSE ends at {points[-1][1]:.3f}"
                 for name, points in errors.items()
             )
-            yield lines(f"Error: {part}", f"The {', and '.join(ends)}.", "Epoch", errors)
+            yield lines(f"Error: {part}", f"The {', and the '.join(ends)}.", "Epoch", errors)

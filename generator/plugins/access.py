@@ -20,6 +20,8 @@ DATABASE_NAME = "nightreel"
 FILM_TABLES = frozenset({
     "dataset", "film_credits", "film_genres", "film_ratings", "film_tags", "films", "genres",
     "origins", "search_keys", "similar_films", "training_curve",
+    "comparison_agreement", "comparison_curves", "comparison_elbow", "comparison_notes",
+    "comparison_scores", "comparison_splits",
 })  # fmt: skip
 FILM_QUERIES = frozenset({"chart", "search", "similar"})
 MEMBER_TABLES = frozenset({

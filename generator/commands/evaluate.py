@@ -1,0 +1,143 @@
+"""`nightreel evaluate`."""
+
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from shutil import get_terminal_size
+from typing import TYPE_CHECKING
+
+import click
+
+from generator.commands.build import data_option, metadata_option
+from generator.commands.lists import typed_text
+from generator.commands.output import Form, form_options, note, out_option, print_rows
+from generator.data.titles import parse_title, search_key
+from generator.errors import NightreelError
+from generator.evaluation import results, tables
+from generator.models.registry import MODELS
+
+if TYPE_CHECKING:
+    from generator.data.dataset import Dataset
+
+DECIMALS = 6
+FIRST_PART = 4  # columns: the figures of the lists, or those against Pearson
+
+
+@click.command()
+@data_option
+@metadata_option
+@click.option(
+    "--model",
+    "names",
+    type=click.Choice(list(MODELS), case_sensitive=False),
+    metavar="NAME",
+    multiple=True,
+    help=f"A method to compare; repeat it for more. By default all: {', '.join(MODELS)}.",
+)
+@click.option(
+    "--film",
+    type=typed_text,
+    metavar="TITLE",
+    help="The film whose similar lists get a table of their own. By default the most rated.",
+)
+@click.option(
+    "--table",
+    type=click.Choice(["scores", "curves", "elbow", "agreement"], case_sensitive=False),
+    help="Print only this. CSV and JSON hold one table: by default the scores or, with --film, "
+    "the agreement of the similar lists.",
+)
+@form_options
+@out_option
+def evaluate(
+    data: str | None,
+    metadata: Path | None,
+    names: tuple[str, ...],
+    film: str | None,
+    table: str | None,
+    form: Form,
+    out: Path,
+) -> None:
+    """Compare the methods on ratings that are hidden from them.
+
+    It changes no build. All of them take a few minutes on MovieLens-small.
+
+    \b
+    Examples:
+      nightreel evaluate
+      nightreel evaluate --data ratings.csv --model nightreel --model item-knn --csv
+      nightreel evaluate --model plot --film "Toy Story"
+    """
+    from generator.evaluation.comparison import compare
+    from generator.plan import Flags, make_plan
+    from generator.terminal import shown_progress
+
+    with shown_progress() as progress:
+        plan = make_plan(out, Flags(data, metadata), progress)
+        dataset = plan.load(progress)
+        position = None if film is None else _position_of(dataset, film)
+        found = compare(dataset, plan.settings, progress, names=names, film=position)
+    for line in (*dataset.notes, *found.notes):
+        note(line)
+    if film and not any(row.film_id for row in found.agreement):
+        note(f"No figures for {film!r}: too few raters, or these methods list no similar films.")
+    if form:
+        _print_data(found, table or ("agreement" if film else "scores"), form)
+    else:
+        _print_tables(found, table, dataset)
+
+
+def _position_of(dataset: "Dataset", typed: str) -> int:
+    """The most rated film with this title, and year if one is given; or else with this id."""
+    films, (title, year, _) = dataset.films, parse_title(typed)
+    keys = [{*map(search_key, (film.title, *film.other_titles))} for film in films]
+    key = search_key(title)
+    fitting = [n for n, film in enumerate(films) if key in keys[n] and year in (None, film.year)]
+    fitting = fitting or [n for n, film in enumerate(films) if film.id == typed.removeprefix("id ")]
+    if fitting:
+        return max(fitting, key=lambda n: int(dataset.ratings.film_counts[n]))
+    nearest = ", ".join(map(repr, get_close_matches(title, {film.title for film in films})))
+    hint = f"Nearest: {nearest}." if nearest else "Give the whole title."
+    raise NightreelError(f"No film has the title or id {typed!r}. {hint}")
+
+
+def _print_data(found: results.Comparison, table: str, form: Form) -> None:
+    splits = {split.split: split[1:] for split in found.splits}
+    columns: Sequence[str] = {
+        "scores": (*results.Score._fields, *results.Split._fields[1:]),
+        "curves": results.CurvePoint._fields,
+        "elbow": results.ElbowPoint._fields,
+        "agreement": results.Agreement._fields,
+    }[table]
+    scores = [(*score, *splits[score.split]) for score in found.scores]
+    rows = scores if table == "scores" else getattr(found, table)
+    rounded = ([round(it, DECIMALS) if isinstance(it, float) else it for it in row] for row in rows)
+    print_rows(columns, rounded, form)
+
+
+def _print_tables(found: results.Comparison, only: str | None, dataset: "Dataset") -> None:
+    titles = {it.id: it.title + (f" ({it.year})" if it.year else "") for it in dataset.films}
+    parts = {
+        "scores": list(tables.score_tables(found)),
+        "curves": [tables.curve_table(found)],
+        "elbow": [tables.elbow_table(found)],
+        "agreement": list(tables.agreement_tables(found, titles)),
+    }
+    shown = [it for name, part in parts.items() if only in (None, name) for it in part if it.rows]
+    for table in shown:
+        _print_table(table)
+    if not shown:
+        note("There is nothing to print for these ratings and methods.")
+
+
+def _print_table(table: tables.Table) -> None:
+    """On a terminal that is too narrow for it, in two parts, one under the other."""
+    first, *others = table.headings
+    widths = [max(map(len, column)) for column in zip(table.headings, *table.rows, strict=True)]
+    rows = [[row[0], *map(str.rjust, row[1:], widths[1:])] for row in table.rows]
+    fits = not sys.stdout.isatty() or sum(widths) + 3 * len(others) <= get_terminal_size().columns
+    title: str | None = f"{table.title}. {table.summary}"
+    for part in filter(None, [others] if fits else [others[:FIRST_PART], others[FIRST_PART:]]):
+        print_rows(table.headings, rows, None, title=title, table_columns=[first, *part])
+        click.echo()
+        title = None

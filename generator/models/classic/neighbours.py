@@ -1,0 +1,63 @@
+"""What the methods that compare one film with another have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from generator.arrays import Floats, Indices, Sparse, blocks
+from generator.data.ratings import Ratings
+from generator.data.scale import LIKED
+from generator.lists.top import top
+from generator.models.admission import admit
+from generator.models.base import NO_FILM, Model, Training
+from generator.models.classic.averages import tie_breaks
+from generator.privacy import publishable, without_withheld_tags
+
+# Some films x all films, from 0 to 1. At 0 or below, the two have nothing in common.
+Likeness: TypeAlias = Callable[[Indices], Floats]
+
+
+class FilmNeighbours(Model):
+    @classmethod
+    @abstractmethod
+    def likeness(cls, training: Training) -> Likeness:
+        """How alike the method takes films to be. This costs less than a whole fit."""
+
+
+def neighbours(
+    name: str, training: Training, films: Indices, count: int, private: bool
+) -> tuple[Indices, Indices, Floats]:
+    """Up to `count` for each of `films`, best first, as columns: film, neighbour and likeness.
+
+    With `private`, no rating or tag of a film with under five raters counts.
+    """
+    method = admit(name, training)
+    assert issubclass(method, FilmNeighbours)
+    shown = publishable(training.ratings, private)
+    ratings = training.ratings.where(shown[training.ratings.films])
+    catalogue = without_withheld_tags(training.films, shown)
+    likeness = method.likeness(replace(training, ratings=ratings, films=catalogue))
+    ties, found = tie_breaks(ratings), []
+    for block in blocks(len(films), len(ties)):
+        alike = likeness(films[block])
+        alike[np.arange(len(block)), films[block]] = 0
+        rows, _, others = top(np.where(alike > 0, alike + ties, -np.inf), count)
+        found.append((films[block][rows], others, alike[rows, others].astype(np.float64)))
+    own, others, scores = map(np.concatenate, zip(*found, strict=True))
+    return own, others, scores
+
+
+def shares_of_likes(ratings: Ratings) -> Sparse:
+    """Users x films: 1/n at each of the n films that a user liked."""
+    likes = ratings.where(ratings.stars >= LIKED)
+    return likes.matrix(1 / likes.user_counts[likes.users])
+
+
+def greatest_share(liked: Indices, shares: Floats) -> Indices:
+    """For each column of `shares` (liked films x films), the liked film that adds most to it."""
+    if not len(liked):
+        return np.full(shares.shape[1], NO_FILM)
+    return np.where(shares.max(axis=0) > 0, liked[shares.argmax(axis=0)], NO_FILM)

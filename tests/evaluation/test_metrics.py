@@ -1,0 +1,57 @@
+"""The metrics against scikit-learn's and SciPy's."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+
+from generator.evaluation.metrics import like_quality, list_quality, mean_and_margin, rating_error
+from generator.evaluation.splits import random_fifth
+from tests.factories import planted
+
+RATINGS = planted(n_users=12, n_films=200, per_user=150).ratings
+KNOWN, HIDDEN = RATINGS.where(~random_fifth(RATINGS)), RATINGS.where(random_fifth(RATINGS))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ndcg_recall_and_distinct_films(seed):
+    scores = np.random.default_rng(seed).random((12, 200))
+    found = list_quality(lambda users: scores[users], KNOWN, HIDDEN)
+
+    liked = HIDDEN.matrix(HIDDEN.stars >= 4).toarray()
+    scores[KNOWN.users, KNOWN.films] = -1
+    listed = scores >= np.sort(scores)[:, [-20]]
+    assert len(found.ndcg) == 12
+    for user in range(12):
+        assert found.ndcg[user] == pytest.approx(
+            metrics.ndcg_score(liked[[user]], scores[[user]], k=20)
+        )
+        assert found.recall[user] == pytest.approx(metrics.recall_score(liked[user], listed[user]))
+    assert found.distinct_films == listed.any(axis=0).sum()
+
+
+def test_rmse():
+    predicted = np.random.default_rng(0).uniform(0.5, 5, len(HIDDEN))
+    expected = metrics.root_mean_squared_error(HIDDEN.stars, predicted)
+    assert rating_error(lambda *_: predicted, HIDDEN) == pytest.approx(expected)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=12))
+def test_accuracy_precision_recall_and_f1(pairs):
+    predicted, actual = np.array(pairs).T
+    *shares, _ = metrics.precision_recall_fscore_support(
+        actual, predicted, average="binary", zero_division=0
+    )
+    accuracy = metrics.accuracy_score(actual, predicted)
+    assert like_quality(predicted, actual) == pytest.approx((accuracy, *shares))
+
+
+def test_confidence_intervals():
+    values = np.array([0.1, 0.0, 0.7, 0.3])
+    mean, margin = mean_and_margin(values)
+    assert (mean - margin, mean + margin) == pytest.approx(
+        stats.ttest_1samp(values, 0).confidence_interval()
+    )
+    assert mean_and_margin(values[:1]) == (0.1, None)
