@@ -16,11 +16,12 @@ from generator.errors import NightreelError
 from generator.lists.charts import chart_of
 from generator.lists.personal import ListRows
 from generator.lists.similar import SimilarRows
+from generator.models.visitors import VisitorModel
 from generator.privacy import publishable
 from generator.store.film_tables import write_films, write_histograms
 from generator.store.insert import NULL, Texts, insert_columns, insert_rows, texts
 from generator.store.list_tables import write_personal, write_similar
-from generator.store.model_arrays import write_model
+from generator.store.model_arrays import write_models
 from generator.store.previous import carry_over
 from generator.store.read import sql
 from generator.store.record import BuildRecord
@@ -35,6 +36,7 @@ def write_database(
     record: BuildRecord,
     dataset: Dataset,
     trained: Trained,
+    visitors: VisitorModel,
     personal: Iterable[ListRows],
     similar: Iterable[SimilarRows],
     user_pages: Sequence[str],
@@ -58,6 +60,7 @@ def write_database(
             if previous is not None:
                 carry_over(db, previous, record.fingerprint)
             _write_training(db, record, dataset, trained)
+            write_models(db, trained.model, visitors)
             db.commit()
     except sqlite3.OperationalError as error:
         raise NightreelError(
@@ -135,4 +138,3 @@ def _write_training(
         for part, epoch, loss, train_rmse, holdout_rmse in trained.curve
     )
     insert_rows(db, "training_curve", curve)
-    write_model(db, trained.model)

@@ -8,6 +8,7 @@ from generator.lists.personal import personal_lists
 from generator.lists.similar import similar_lists
 from generator.models.base import Training
 from generator.models.popular import Popular
+from generator.models.visitors import VisitorModel
 from generator.store.datasette_files import datasette_files
 from generator.store.read import DATABASE
 from generator.store.record import BuildRecord
@@ -74,6 +75,7 @@ def write(out, dataset, *, trained=None, previous=None, **record):
         record=record,
         dataset=dataset,
         trained=trained,
+        visitors=VisitorModel.fit(ratings, films, record.private, trained.model),
         personal=personal_lists(trained.model, ratings, films),
         similar=similar_lists(ratings, films, record.private),
         user_pages=[f"users/{page_name(user)}.html" for user in dataset.user_ids],

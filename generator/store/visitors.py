@@ -1,0 +1,84 @@
+"""Lists for people who are not in the build, from the numbers that the site ships."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from generator.data.film import Film
+from generator.data.scale import Scale
+from generator.errors import NightreelError
+from generator.lists.visitors import Recommender
+from generator.models.base import NO_FILM
+from generator.progress import SILENT, Progress
+from generator.store.list_tables import SCORE_DECIMALS, predicted_ratings
+from generator.store.model_arrays import read_visitor_model
+from generator.store.read import sql
+
+COLUMNS = (
+    *("userId", "rank", "movieId", "title", "year", "genres"),
+    *("predicted_rating", "score", "reason"),
+)
+
+Rating = tuple[str, str, float]  # a person, a film's id, and a rating on the owner's scale
+
+
+class Visitors:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.scale = Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
+        ids, titles, years, genres, positions, votes = zip(
+            *db.execute(sql("queries/visitor_films")), strict=True
+        )
+        self._films = [
+            Film(film_id, title, year, genres=tuple(json.loads(names)))
+            for film_id, title, year, names in zip(ids, titles, years, genres, strict=True)
+        ]
+        self._places = {film_id: place for place, film_id in enumerate(ids)}
+        model = read_visitor_model(db)
+        self._well_known = np.array(votes) >= model.well_known
+        self._recommender = Recommender(model, self._films, np.array(positions), np.array(votes))
+
+    def lists(
+        self, ratings: Sequence[Rating], genre: str, count: int, progress: Progress = SILENT
+    ) -> Iterator[tuple[Any, ...]]:
+        """Rows of COLUMNS. `ratings` are in order of person; `genre` is "" for all genres."""
+        self._account_for_unknown_films(ratings, progress)
+        return self._rows(ratings, genre, count)
+
+    def _rows(self, ratings: Sequence[Rating], genre: str, count: int) -> Iterator[tuple[Any, ...]]:
+        allowed = np.array([not genre or genre in film.genres for film in self._films])
+        for person, theirs in groupby(ratings, lambda rating: rating[0]):
+            known = {self._places[f]: rating for _, f, rating in theirs if f in self._places}
+            stars = self.scale.to_stars(np.array([*known.values()], float))
+            picks = self._recommender.picks(np.array([*known], int), stars, allowed, count)
+            predicted = predicted_ratings(picks.stars, self.scale).round(2)
+            columns = (picks.films, predicted, picks.scores.round(SCORE_DECIMALS), picks.because)
+            entries = zip(*(column.tolist() for column in columns), strict=True)
+            for rank, (place, rating, score, because) in enumerate(entries, 1):
+                film, reason = self._films[place], self._reason(place, because, genre)
+                facts = (film.id, film.title, film.year, ", ".join(film.genres) or None)
+                yield person, rank, *facts, rating, score, reason
+
+    def _account_for_unknown_films(self, ratings: Sequence[Rating], progress: Progress) -> None:
+        unknown = [film_id for _, film_id, _ in ratings if film_id not in self._places]
+        if unknown and len(unknown) == len(ratings):
+            example = self._films[0]
+            raise NightreelError(
+                f"No film in the file is in the build: the first is {unknown[0]!r}. "
+                f"Name films by the build's ids, such as {example.id!r} for {example.title!r}."
+            )
+        if unknown:
+            progress.say(
+                f"Ratings of films that the build does not have, left out: {len(unknown):,} of "
+                f"{len(ratings):,}. The first is {unknown[0]!r}."
+            )
+
+    def _reason(self, place: int, because: int, genre: str) -> str:
+        if because != NO_FILM:
+            return f"Because you liked {self._films[because].title}"
+        word = "Popular" if self._well_known[place] else "Lesser-known"
+        genre = genre or next(iter(self._films[place].genres), "")
+        return f"{word} in {genre}" if genre else word

@@ -1,0 +1,41 @@
+// The two CSV files that a visitor can take away. They are made in the page, and sent nowhere.
+Nightreel.define("visitor/downloads", ["visitor/storage"], ({ VERSION }) => {
+  /** An apostrophe keeps a spreadsheet from running text as a formula. exports.js takes it off. */
+  function cell(value) {
+    const text = `${value ?? ""}`.replace(/^(?=\s*[=+\-@]|'\s*[=+\-@'])/, "'");
+    return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  }
+
+  function download(name, rows, mark = "") {
+    const lines = rows.map((row) => `${row.map(cell).join(",")}\r\n`);
+    const href = URL.createObjectURL(new Blob([mark, ...lines], { type: "text/csv" }));
+    Nightreel.element("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  /** In Letterboxd's columns. It would take predicted stars for the visitor's own rating. */
+  function list(films) {
+    // No title keeps a double quote, since importers differ on how to escape one.
+    const rows = films.map(({ title, year, imdbId }) => [title.replaceAll('"', "'"), year, imdbId]);
+    download("films-to-see.csv", [["Title", "Year", "imdbID"], ...rows]);
+  }
+
+  function ratings({ verdicts, absent }) {
+    const header = ["movieId", "title", "year", "imdbId", "rating", "status", "nightreelFormat"];
+    const rows = [...absent.map((entry) => [entry, entry]), ...verdicts].map(
+      ([film, { stars, status }]) => [
+        film.id,
+        film.title,
+        film.year,
+        film.imdbId,
+        stars,
+        status,
+        VERSION,
+      ],
+    );
+    // Without the byte order mark, Excel would misread accents and then save them so.
+    download("my-ratings.csv", [header, ...rows], "\uFEFF");
+  }
+
+  return { list, ratings };
+});

@@ -1,0 +1,108 @@
+// Folds a visitor into the shipped model. generator/lists/visitors.py is its twin, and explains it.
+Nightreel.define(
+  "visitor/recommender",
+  ["catalogue", "data/visitor-model", "visitor/film-traits", "visitor/ridge"],
+  ({ films }, model, { all, kinds, factors, biases, lengths }, { dot, solver, weightedSum }) => {
+    const { tuning } = model;
+    const TIER = 1000;
+    const places = new Map(films.map((film, place) => [film, place]));
+    const fame = films.map(({ votes }) => Math.log1p(votes ?? 0));
+    const sum = (values) => values.reduce((total, value) => total + value, 0);
+    const kindWeights = [
+      ...model.genres.map(() => tuning.genre),
+      ...model.eras.map(() => tuning.era),
+    ];
+    const starRidges = [
+      tuning.generosity_ridge,
+      ...model.usual.map(() => tuning.kind_ridge),
+      tuning.bias_ridge,
+      ...model.strengths.map(() => tuning.factor_ridge),
+    ];
+
+    function predictedStars(rated, stars) {
+      const known = rated.map(all.of);
+      const surprises = rated.map((place, n) => stars[n] - model.mean - biases[place]);
+      const solve = solver(known, Array(rated.length).fill(1), starRidges);
+      const personal = all.times(solve(weightedSum(known, surprises, all.size)));
+      return personal.map((value, n) => Math.min(Math.max(model.mean + biases[n] + value, 0.5), 5));
+    }
+
+    // Each signal has a score for every film, and `shares(film)(n)`: the part that rating n adds.
+
+    function tasteOf(rated, weights) {
+      const known = rated.map(factors.of);
+      const pulls = weights.map((weight) => Math.max(weight, 0));
+      const confidences = weights.map((weight) => tuning.confidence * Math.abs(weight));
+      const ridge = (tuning.ridge * model.ridge) / (1 + rated.length / tuning.loosening);
+      const ridges = model.strengths.map((strength) => strength + ridge);
+      const solve = solver(known, confidences, ridges);
+      const raw = factors.times(solve(weightedSum(known, pulls, factors.size)));
+      const peak = raw.reduce((most, value, n) => Math.max(most, Math.abs(value * lengths[n])), 0);
+      const sureness = sum(pulls) / (sum(pulls) + tuning.doubt);
+      const scale = (tuning.taste * sureness) / Math.max(peak, 1e-9);
+      return {
+        scores: raw.map((value, n) => scale * value * lengths[n]),
+        shares(place) {
+          const solved = solve(factors.of(place));
+          return (n) => scale * lengths[place] * pulls[n] * dot(solved, known[n]);
+        },
+      };
+    }
+
+    function affinityOf(rated, weights) {
+      const known = rated.map(kinds.of);
+      const mass = sum(weights.map(Math.abs)) + tuning.prior;
+      const weighed = (values) => values.map((value, n) => (value * kindWeights[n]) / mass);
+      return {
+        scores: kinds.times(weighed(weightedSum(known, weights, kinds.size))),
+        shares(place) {
+          const own = weighed(kinds.of(place));
+          return (n) => weights[n] * dot(own, known[n]);
+        },
+      };
+    }
+
+    /** The places of the `count` highest scores among the films that pass `test`. */
+    function best(scores, test, count) {
+      const found = [];
+      for (let place = 0; place < films.length; place++) {
+        if (found.length === count && scores[place] <= scores[found.at(-1)]) continue;
+        if (!test(films[place])) continue;
+        found.splice(found.findLastIndex((other) => scores[other] >= scores[place]) + 1, 0, place);
+        found.length = Math.min(found.length, count);
+      }
+      return found;
+    }
+
+    /** From [film, stars] pairs, a function that lists {film, stars, because} for a filter. */
+    function foldIn(ratings) {
+      const rated = ratings.map(([film]) => places.get(film));
+      const stars = ratings.map(([, given]) => given);
+      const weights = stars.map((given) => (given - tuning.neutral) / 2);
+      const [taste, affinity] = [tasteOf(rated, weights), affinityOf(rated, weights)];
+      const predicted = predictedStars(rated, stars);
+      const scores = predicted.map((expected, n) => {
+        const disliked = Math.ceil(2 * Math.max(model.disliked - expected, 0));
+        const tiers = 2 * disliked + ((films[n].votes ?? 0) < tuning.attested);
+        const standing = tuning.fame * fame[n] + tuning.bias * biases[n];
+        return taste.scores[n] + affinity.scores[n] + standing - TIER * tiers;
+      });
+      const liked = [...stars.keys()].filter((n) => stars[n] >= tuning.liked);
+
+      function because(place) {
+        const [byTaste, byAffinity] = [taste.shares(place), affinity.shares(place)];
+        let [most, film] = [0, null];
+        for (const n of liked) {
+          const share = byTaste(n) + byAffinity(n);
+          if (share > most) [most, film] = [share, films[rated[n]]];
+        }
+        return film;
+      }
+
+      const pick = (n) => ({ film: films[n], stars: predicted[n], because: because(n) });
+      return (test, count) => best(scores, test, count).map(pick);
+    }
+
+    return { foldIn, isWellKnown: (film) => film.votes >= model.well_known };
+  },
+);

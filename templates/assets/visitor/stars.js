@@ -1,0 +1,65 @@
+// Five stars to rate a film with, by mouse, finger or keyboard.
+Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
+  const STEPS = { ArrowRight: 0.5, ArrowUp: 0.5, ArrowLeft: -0.5, ArrowDown: -0.5 };
+  const JUMPS = { Home: 0, Delete: 0, Backspace: 0, End: 5, 0: 0, 1: 1, 2: 2, 3: 3, 4: 4, 5: 5 };
+  const resets = new WeakMap();
+
+  /** With `confirmed`, arrow keys wait for Enter: in the list, a rated film leaves at once. */
+  function control(film, ratings, { confirmed = false } = {}) {
+    const node = Nightreel.element("div", {
+      className: "stars",
+      role: "slider",
+      tabIndex: 0,
+      ariaValueMin: 0,
+      ariaValueMax: 5,
+      ariaLabel: `Your rating of ${film.title}${confirmed ? "; Enter saves it" : ""}`,
+    });
+    const given = () => ratings.verdicts.get(film)?.stars ?? 0;
+    const light = (stars) => node.style.setProperty("--stars", stars);
+    const save = (stars) => stars !== given() && ratings.set([film, rated(stars)]);
+
+    function show(stars = given()) {
+      light(stars);
+      node.ariaValueNow = stars;
+      node.ariaValueText = stars ? `${stars} of 5 stars` : "Not rated";
+    }
+
+    function starsAt({ clientX }, step) {
+      const { left, width } = node.getBoundingClientRect();
+      return Math.min(Math.max(Math.ceil(((clientX - left) / width / step) * 5) * step, step), 5);
+    }
+
+    let byFinger = false;
+    node.onpointerdown = ({ pointerType }) => {
+      byFinger = pointerType === "touch";
+    };
+    node.onpointermove = (event) => event.pointerType !== "touch" && light(starsAt(event, 0.5));
+    node.onpointerleave = node.onblur = () => show();
+    node.onclick = (event) => {
+      // Half a star is too small for a finger, so a second tap halves it and a third clears it.
+      const stars = starsAt(event, byFinger ? 1 : 0.5);
+      const turns = byFinger ? [stars, stars - 0.5, 0] : [stars, 0];
+      save(turns[turns.indexOf(given()) + 1] ?? stars);
+    };
+    node.onkeydown = (event) => {
+      const now = Number(node.ariaValueNow);
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.key in STEPS)
+        (confirmed ? show : save)(Math.min(Math.max(now + STEPS[event.key], 0), 5));
+      else if (event.key in JUMPS) save(JUMPS[event.key]);
+      else if (event.key === "Enter") save(now);
+      else return;
+      event.preventDefault();
+    };
+    resets.set(node, show);
+    show();
+    return node;
+  }
+
+  /** Make every control on the page show what is saved. */
+  function refresh() {
+    for (const node of document.querySelectorAll(".stars")) resets.get(node)();
+  }
+
+  return { control, refresh };
+});

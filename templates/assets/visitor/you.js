@@ -1,0 +1,49 @@
+// you.html: starts its parts. What it loads depends on no rating, so a host learns of none.
+(async () => {
+  const { load } = Nightreel;
+  const [warning, chooser, report] = ["warning", "chooser", "report"].map((id) =>
+    document.getElementById(id),
+  );
+  const failed = () => {
+    warning.textContent = "Part of this page could not be loaded. Reload it to try again.";
+  };
+  const loaded = (name) => load(name).catch((error) => Promise.reject(failed() ?? error));
+
+  const parts = ["visitor/deck", "visitor/history", "visitor/picks"].map(loaded);
+  const ready = Promise.all(["catalogue", "visitor/ratings"].map(loaded)).then(
+    ([{ films }, { Ratings }]) => new Ratings(films),
+  );
+
+  async function take(files) {
+    if (!files.length) return;
+    const importFiles = await loaded("visitor/importer");
+    await importFiles(files, await ready, report);
+  }
+
+  chooser.addEventListener("change", () => {
+    take([...chooser.files]);
+    chooser.value = ""; // or choosing the same file again would do nothing
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") take([...event.dataTransfer.files]);
+    });
+  }
+  report.querySelector(".close").onclick = () => {
+    report.hidden = true;
+  };
+  for (const part of document.querySelectorAll(".scripted")) part.hidden = false;
+
+  const [ratings, stars] = await Promise.all([ready, loaded("visitor/stars")]);
+  function show() {
+    warning.textContent = ratings.warning;
+    stars.refresh();
+  }
+  ratings.addEventListener("change", show);
+  show();
+  await Promise.all(parts.map(async (part) => (await part)(ratings)));
+  document.getElementById("picks").ariaBusy = false;
+})();
