@@ -33,3 +33,10 @@ def pair_products(left: Floats, right: Floats, rows: Indices, columns: Indices) 
     for pairs in blocks(len(rows), 8 * left.shape[1]):  # small enough to stay in the cache
         products[pairs] = np.vecdot(left[rows[pairs]], right[columns[pairs]])
     return products
+
+
+def add_into(dense: Floats, matrix: Sparse) -> None:
+    """`dense += matrix`, in place."""
+    starts = np.arange(len(dense)) * dense.shape[1]
+    cells = np.repeat(starts, np.diff(matrix.indptr)) + matrix.indices
+    np.add.at(dense.reshape(-1, copy=False), cells, matrix.data)

@@ -9,7 +9,7 @@ from generator.chance import uniform
 from generator.data.dataset import Dataset
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import list_quality, rating_error
-from generator.evaluation.splits import inner_holdout, untagged
+from generator.evaluation.splits import inner_holdout, trial_sample, untagged
 from generator.models.admission import admit
 from generator.models.base import Epoch, Model, Training
 from generator.models.popular import Popular
@@ -48,7 +48,7 @@ def train(
     watched = ratings.where(hidden & is_watched)
     trial = replace(
         whole,
-        ratings=ratings.where(~hidden),
+        ratings=ratings.where(trial_sample(ratings) & ~hidden),
         films=untagged(dataset.films),
         tuning=ratings.where(hidden & ~is_watched),
         watched=watched,

@@ -11,6 +11,7 @@ from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
 
 HOLDOUT_USERS = 3000  # about this many at most: more would cost time and teach little
+TRIAL_RATINGS = 2_000_000  # likewise
 TIME_QUANTILE = 0.9
 
 
@@ -37,8 +38,15 @@ def after_cutoff(ratings: Ratings) -> Mask:
 
 def inner_holdout(ratings: Ratings) -> Mask:
     """What a build hides from itself, to learn its blend and measure its quality."""
-    sampled = uniform(ratings.user_keys, seed=1) < HOLDOUT_USERS / ratings.n_users
-    return latest_fifth(ratings) & sampled[ratings.users]
+    hidden = (uniform(ratings.user_keys, seed=1) < HOLDOUT_USERS / ratings.n_users)[ratings.users]
+    hidden[hidden.copy()] = latest_fifth(ratings.where(hidden))
+    return hidden
+
+
+def trial_sample(ratings: Ratings) -> Mask:
+    """The ratings that a build's trial fit works on. They include its hold-out."""
+    share = max(TRIAL_RATINGS / len(ratings), HOLDOUT_USERS / ratings.n_users)
+    return (uniform(ratings.user_keys, seed=1) < share)[ratings.users]
 
 
 def untagged(films: Sequence[Film]) -> list[Film]:

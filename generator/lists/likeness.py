@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from generator.arrays import Floats, Indices, Mask, Sparse, pick
+from generator.arrays import Floats, Indices, Mask, Sparse, add_into, pick
 from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
@@ -77,8 +77,7 @@ class Likeness:
         """These films x all films."""
         scores = self._left[films] @ self._right.T
         for name, part in self._sparse_parts(films).items():
-            pairs = part.tocoo()
-            scores[pairs.coords] += WEIGHTS[name] * pairs.data
+            add_into(scores, WEIGHTS[name] * part)
         return scores
 
     def parts(self, films: Indices, others: Indices) -> dict[str, Floats]:

@@ -9,21 +9,21 @@ each user gets a mix of the two.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from generator.arrays import Floats, Indices, Mask, blocks, pick
+from generator.arrays import Floats, Indices, Mask, add_into, blocks, pick
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED
 from generator.models.signals import Signals
 from generator.models.traits import unit_rows
 from generator.parallel import in_parallel
 
-# Where the weights start, and where they stay when there are too few ratings to learn from.
+# In the order of `Signals`: taste, the linked signals, the context. This is where the weights
+# start, and where they stay when there are too few ratings to learn from.
 EVIDENCE = {"taste": 1.2, "audience": 0.3, "title": 0.2, "just seen": 0.7, "recent": 0.5}
 CONTEXT = {"stars": 0.5, "genre": 0.7, "era": 0.4, "depth": 0.3, "fame": 0.2}
 NAMES = [*EVIDENCE, *CONTEXT]
@@ -66,15 +66,20 @@ class Blend:
         return cls(best.x.reshape(2, -1).astype(np.float32), scales.astype(np.float32))
 
     def scores(self, signals: Signals, users: Indices) -> Floats:
-        weights = self._weights_of(signals, users)
-        scores: Floats = np.arcsinh(signals.tastes(users) / self._scales["taste"])
-        scores *= weights["taste"][:, None]
-        for name in signals.linked:
-            followed = signals.followed(name, users).tocoo()
-            gains = weights[name][followed.row] * np.arcsinh(followed.data / self._scales[name])
-            scores[followed.coords] += gains
-        for name, context in signals.context.items():
-            scores += (context.users[users] * weights[name][:, None]) @ context.films.T
+        """Users x films."""
+        weights = _mix(signals.user_counts[users]) @ self.weights
+        scores = signals.tastes(users)
+        scores /= self.scales[0]
+        np.arcsinh(scores, out=scores)
+        scores *= weights[:, :1]
+        for place, name in enumerate(signals.linked, 1):
+            followed = signals.followed(name, users)
+            followed.data = np.arcsinh(followed.data / self.scales[place])
+            followed.data *= np.repeat(weights[:, place], np.diff(followed.indptr))
+            add_into(scores, followed)
+        contexts = enumerate(signals.context.values(), len(EVIDENCE))
+        leanings = np.hstack([it.users[users] * weights[:, [place]] for place, it in contexts])
+        scores += leanings @ signals.context_films.T
         return scores
 
     def shares(self, signals: Signals, user: int, films: Indices) -> Floats:
@@ -82,20 +87,18 @@ class Blend:
 
         What `asinh` leaves of a signal is split in proportion to what went into it.
         """
-        weights = self._weights_of(signals, np.array([user]))
-        total = np.zeros((signals.user_counts[user], len(films)), np.float32)
-        for name, shares in signals.shares(user, films).items():
-            signal = np.abs(shares.sum(axis=0)) / self._scales[name] + 1e-6
-            total += shares * (weights[name] * np.arcsinh(signal) / signal / self._scales[name])
-        return total
+        shares, links = signals.taste_shares(user, films), signals.link_shares(user, films)
+        totals = np.zeros((len(EVIDENCE), len(films)), np.float32)
+        totals[0] = shares.sum(axis=0)
+        np.add.at(totals[1:].ravel(), links.signals * len(films) + links.targets, links.shares)
+        scaled = np.abs(totals) / self.scales[:, None] + 1e-6
+        weights = (_mix(signals.user_counts[[user]]) @ self.weights)[0, : len(EVIDENCE)]
+        gains = (weights / self.scales)[:, None] * np.arcsinh(scaled) / scaled
 
-    @cached_property
-    def _scales(self) -> dict[str, float]:
-        return dict(zip(EVIDENCE, self.scales.tolist(), strict=True))
-
-    def _weights_of(self, signals: Signals, users: Indices) -> dict[str, Floats]:
-        weights = _mix(signals.user_counts[users]) @ self.weights
-        return dict(zip(NAMES, weights.T, strict=True))
+        shares *= gains[0]
+        added = links.shares * gains[1 + links.signals, links.targets]
+        np.add.at(shares.ravel(), links.sources * len(films) + links.targets, added)
+        return shares
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from generator.models.words import COMMONEST_TERM, telling_terms, title_words
 
 LINKS_PER_FILM = 200
 AUDIENCE_FILMS = 2000  # bounds the one dense films x films array
+FAINTEST_TITLE_LINK = 0.05
 WINDOW = 30  # how many ratings apart two films may be and still count as near
 SEQUENCE_RATINGS = 1_000_000  # past this, a sample of the users is enough
 
@@ -70,6 +71,7 @@ def title_links(films: Sequence[Film]) -> Sparse:
         rows, columns = links.tocoo().coords
         # Squared, since one word in common is mostly chance.
         links.data = np.where(block[rows] == columns, 0, links.data**2)
+        links.data[links.data < FAINTEST_TITLE_LINK] = 0
         return _strongest(links)
 
     return csr_array(vstack([links_of(block) for block in blocks(len(films), COMMONEST_TERM)]))

@@ -12,6 +12,7 @@ from generator.evaluation.splits import inner_holdout
 from generator.models.base import NO_FILM, Model, Training
 from generator.models.blend import Blend
 from generator.models.signals import Signals
+from generator.models.stars import disliked_below
 
 WELL_ATTESTED = 2  # raters; one person's five stars are not yet a recommendation
 
@@ -43,16 +44,20 @@ class Nightreel(Model):
         """
         scores = self.blend.scores(self.signals, users)
         stars = self.signals.stars
-        tiers = 2 * np.ceil(2 * np.maximum(self._disliked - stars.users[users] @ stars.films.T, 0))
-        tiers += self.signals.film_counts < WELL_ATTESTED
-        scores -= tiers * (np.ptp(scores, axis=1, keepdims=True) + 1)
+        # In place: each pass over users x films costs as much as the product itself.
+        falls = (-2 * stars.users[users]) @ stars.films.T
+        falls += 2 * self._disliked
+        np.ceil(np.maximum(falls, 0, out=falls), out=falls)
+        falls += np.float32(0.5) * (self.signals.film_counts < WELL_ATTESTED)
+        falls *= 2 * (np.ptp(scores, axis=1, keepdims=True) + 1)
+        scores -= falls
         return scores
 
     def stars(self, users: Indices, films: Indices) -> Floats:
         return self.signals.stars.of_pairs(users, films)
 
     def because(self, user: int, films: Indices) -> Indices:
-        rated, stars = self.signals.rated_by(user)
+        rated, stars, _ = self.signals.rated_by(user)
         liked = stars >= LIKED
         if not liked.any():
             return np.full(len(films), NO_FILM)
@@ -61,6 +66,4 @@ class Nightreel(Model):
 
     @cached_property
     def _disliked(self) -> float:
-        """The stars below which a film is disliked: 3, or down to 2.5 among harsher raters."""
-        stars = self.signals.history.data
-        return float(np.clip(stars.mean() - 0.4 * stars.std(), 2.5, 3))
+        return disliked_below(self.signals.history.data)

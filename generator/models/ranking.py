@@ -23,7 +23,7 @@ EPOCHS = 5
 CONFIDENCE = 3.0  # how many unrated films one well-liked film outweighs
 # The ridge, as a share of the noise in the ratings. A pattern weaker than the ridge is dropped,
 # so setting it by the noise lets one value suit data of any size and density.
-SHRINKAGE = 0.6
+SHRINKAGE = 0.63
 
 
 def liking(stars: Floats) -> Floats:
@@ -67,8 +67,10 @@ class Factorisation:
         self.by_user, self.by_film = Side.both(ratings, weights, ones)
         liked = self.by_film.masses > 0
         users, films = max(int((self.by_user.masses > 0).sum()), 1), max(int(liked.sum()), 1)
-        # About the largest singular value that these weights would have if scattered at random.
-        energy = max(float(np.square(weights).sum()), 1.0)
+        # About the largest singular value that the weights would have if scattered at random,
+        # not counting what the users' activity and the films' fame alone explain.
+        explained = _typical(self.by_user) * _typical(self.by_film)
+        energy = max(float(np.square(weights).sum(dtype=float)) - explained, 1.0)
         self.noise = (energy / users) ** 0.5 + (energy / films) ** 0.5
         start = noise(ratings.film_keys, size) * liked[:, None] * float(self.noise / films) ** 0.5
         self.films = start.astype(weights.dtype)
@@ -99,10 +101,16 @@ class Factorisation:
 
     def _objective(self, side: Side, fixed: Floats) -> Objective:
         # Heavier rows get a stiffer ridge (Rendle and others, 2022), or they would take all
-        # the factors. `typical` is the mass of the row that an average rating lies in.
-        typical = max(float(side.masses @ side.masses) / max(float(side.masses.sum()), 1e-12), 1.0)
+        # the factors.
+        typical = _typical(side)
         ridges = float(SHRINKAGE * self.noise) * np.sqrt((side.masses + typical) / (2 * typical))
         return Objective(side, fixed, fixed.T @ fixed, ridges)
+
+
+def _typical(side: Side) -> float:
+    """The mass of the row that an average rating lies in."""
+    masses = side.masses.astype(float)
+    return max(float(masses @ masses / max(masses.sum(), 1e-12)), 1.0)
 
 
 def factorise(ratings: Ratings, weights: Floats, size: int) -> Factors:

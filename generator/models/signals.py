@@ -16,14 +16,13 @@ Context, from the history as a whole:
     fame        how many people rated the film
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
@@ -46,6 +45,15 @@ class Linked(NamedTuple):
 
     weigh: Callable[[Floats, Floats], Floats]
     links: Sparse
+
+
+class LinkShares(NamedTuple):
+    """Each link from one of a user's films to one of some others, as columns."""
+
+    signals: Indices  # a place in `Signals.linked`
+    sources: Indices  # a place among the user's films
+    targets: Indices  # a place among the others
+    shares: Floats
 
 
 @dataclass(frozen=True)
@@ -132,6 +140,11 @@ class Signals:
             "fame": Context(everyone, fame_of(self.film_counts)[:, None]),
         }
 
+    @cached_property
+    def context_films(self) -> Floats:
+        """The films' side of all the context, so that one product gives the sum of it."""
+        return np.hstack([context.films for context in self.context.values()])
+
     # Evidence is divided by the root of the amount of it, which puts a user with one rating on
     # the same scale as a user with a thousand.
 
@@ -141,35 +154,52 @@ class Signals:
 
     def followed(self, name: str, users: Indices) -> Sparse:
         """A linked signal: users x films."""
+        weigh, links = self.linked[name]
         weights = self.history[users]
-        weights.data = np.concatenate([self._weights(name, user) for user in users])
+        weights.data = weigh(weights.data, self._ages[users].data)
+        weights.data /= np.repeat(np.sqrt(weights.sum(axis=1) + 1), np.diff(weights.indptr))
         weights.eliminate_zeros()
-        return csr_array(weights @ self.linked[name].links)
+        return csr_array(weights @ links)
 
-    def shares(self, user: int, films: Indices) -> dict[str, Floats]:
-        """What each of a user's ratings adds to each kind of evidence: rated x films."""
-        rated, stars = self.rated_by(user)
-        shares = {"taste": self.taste.shares(user, rated, liking(stars), films) / self._roots[user]}
-        for name, (_, links) in self.linked.items():
-            shares[name] = self._weights(name, user)[:, None] * links[rated][:, films].toarray()
-        return shares
+    def rated_by(self, user: int) -> tuple[Indices, Floats, Floats]:
+        """A user's films, their stars and their ages."""
+        entries = slice(self.history.indptr[user], self.history.indptr[user + 1])
+        return self.history.indices[entries], self.history.data[entries], self.ages[entries]
 
-    def rated_by(self, user: int) -> tuple[Indices, Floats]:
-        """A user's films and their stars."""
-        entries = self._entries(user)
-        return self.history.indices[entries], self.history.data[entries]
+    def taste_shares(self, user: int, films: Indices) -> Floats:
+        """What each of a user's ratings adds to the taste signal: rated x films."""
+        rated, stars, _ = self.rated_by(user)
+        return self.taste.shares(user, rated, liking(stars) / self._roots[user], films)
+
+    def link_shares(self, user: int, films: Indices) -> LinkShares:
+        """The same for all the linked signals at once. `films` has no repeats."""
+        rated, stars, ages = self.rated_by(user)
+        weights = np.array([weigh(stars, ages) for weigh, _ in self.linked.values()])
+        weights /= np.sqrt(weights.sum(axis=1, keepdims=True) + 1)
+        signals, sources = np.nonzero(weights)
+        links = self._stacked[signals * len(self.film_counts) + rated[sources]]
+
+        places = np.full(len(self.film_counts), -1, np.int32)
+        places[films] = np.arange(len(films))
+        targets = places.take(links.indices)
+        hits = np.flatnonzero(targets >= 0)
+        rows = np.searchsorted(links.indptr, hits, side="right") - 1
+        signals, sources = signals[rows], sources[rows]
+        shares = weights[signals, sources] * links.data[hits]
+        return LinkShares(signals, sources, targets[hits], shares)
+
+    @cached_property
+    def _ages(self) -> Sparse:
+        return csr_array((self.ages, self.history.indices, self.history.indptr), self.history.shape)
+
+    @cached_property
+    def _stacked(self) -> Sparse:
+        """Each linked signal's links, one below the other."""
+        return csr_array(vstack([links for _, links in self.linked.values()]))
 
     @cached_property
     def _roots(self) -> Floats:
         return np.sqrt(self.user_counts + 1, dtype=np.float32)
-
-    def _entries(self, user: int) -> slice:
-        return slice(self.history.indptr[user], self.history.indptr[user + 1])
-
-    def _weights(self, name: str, user: int) -> Floats:
-        entries = self._entries(user)
-        weights = self.linked[name].weigh(self.history.data[entries], self.ages[entries])
-        return weights / math.sqrt(weights.sum() + 1)
 
 
 def _bearable(stars: Floats) -> Floats:

@@ -35,6 +35,11 @@ FACTOR_RIDGE = 14.0
 TREND_RIDGE = 25.0
 
 
+def disliked_below(stars: Floats) -> float:
+    """Where dislike begins among people who give these stars: at 3, or lower if they are harsh."""
+    return float(np.clip(stars.mean() - 0.45 * stars.std(), 2, 3))
+
+
 @dataclass(frozen=True)
 class Stars:
     """Every term is folded into the two matrices: stars = users @ films.T."""

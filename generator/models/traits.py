@@ -45,8 +45,8 @@ def bands(values: Floats, width: float) -> Floats:
     """
     centres = np.unique(np.round(values[np.isfinite(values)] / width))[-MOST_BANDS:]
     distances = values[:, None] / width - centres
-    nearness: Floats = np.nan_to_num(np.exp(-(distances**2)))
-    return nearness
+    # Cut off, since the far tail would be denormal floats, which make a product ten times slower.
+    return np.where(np.abs(distances) < 3, np.exp(-(distances**2)), 0)
 
 
 def unit_rows(rows: Floats) -> Floats:

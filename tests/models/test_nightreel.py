@@ -68,7 +68,7 @@ def test_the_ratings_shares_add_up_to_the_evidence(model):
 
 
 def test_the_reason_is_the_liked_film_with_the_largest_share(model):
-    rated, stars = model.signals.rated_by(7)
+    rated, stars, _ = model.signals.rated_by(7)
     films = best_unrated(model, 7, 20)
     shares = model.blend.shares(model.signals, 7, films)
     for because, column in zip(model.because(7, films), shares.T, strict=True):
