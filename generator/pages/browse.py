@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from generator.data.titles import search_key
+from generator.data.titles import search_words
 from generator.pages.assets import File
 from generator.pages.catalogue import SQL, ListedFilm
 from generator.pages.context import Site
@@ -38,10 +38,10 @@ def browse_pages(site: Site) -> Iterator[File]:
 
 
 def _by_letter(site: Site) -> dict[str, list[ListedFilm]]:
-    keys = {film: search_key(film.title) for film in site.films.values()}
+    words = {film: search_words(film.title) for film in site.films.values()}
     letters = defaultdict(list)
-    for film in sorted(keys, key=lambda film: (keys[film], film.year or 0, film.position)):
-        initial = keys[film][:1]
+    for film in sorted(words, key=lambda film: (words[film], film.year or 0, film.position)):
+        initial = "".join(words[film])[:1]
         letters[initial if "a" <= initial <= "z" else OTHER_LETTERS].append(film)
     return letters
 

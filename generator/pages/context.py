@@ -44,7 +44,6 @@ class Site:
             SQL["dataset"]
         ).fetchone()
         self.scale = Scale(low, high)
-        self.star = self.scale.from_stars(1.0) - self.scale.from_stars(0.0)
         self.decimals = 1 if high <= 20 else 0
 
         self.films = read_films(db, options.film_page_min_ratings)

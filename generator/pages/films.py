@@ -41,7 +41,7 @@ class FilmPage:
         self.verdict = lru_cache(PARTS_KEPT)(self._verdict)
         self.namesakes = Counter((film.title, film.year) for film in site.films.values())
         bins = [rating for (rating,) in site.rows(SQL["histogram_bins"])]
-        self.step = min([site.star, *(high - low for low, high in pairwise(bins))])
+        self.step = min([site.scale.star, *(high - low for low, high in pairwise(bins))])
 
     def __call__(self, path: str, film: ListedFilm) -> File:
         site, root = self.site, root_of(path)

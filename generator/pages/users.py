@@ -39,7 +39,6 @@ def user_pages(site: Site, progress: Progress) -> Iterator[File]:
         yield site.page(
             user["page"],
             "user.html",
-            # A private member's id never reaches a template, so no overriding one can show it.
             user_id=None if site.build.private else user["id"],
             ratings_count=user["ratings_count"],
             mean_rating=user["mean_rating"],
@@ -110,7 +109,7 @@ def _decades(rated: Rated) -> Figure | None:
 def _ratings(site: Site, rated: Rated) -> Figure | None:
     low, high = site.scale.low, site.scale.high
     # Whole points where the scale has a few of them, else half stars.
-    step = 1 if low.is_integer() and 1 <= site.star <= 2 else site.star / 2
+    step = 1 if low.is_integer() and 1 <= site.scale.star <= 2 else site.scale.star / 2
     counts = Counter(round(rating / step) for _, rating in rated)
     if not counts:
         return None
