@@ -16,6 +16,7 @@ import pandas as pd
 TASTES = 25
 GENRES = 19
 USERS_AT_ONCE = 5000
+ML_32M = ["--ratings=32000000", "--users=200000", "--films=87000"]
 
 
 def write(folder: Path, ratings: int, users: int, films: int, seed: int = 0) -> None:
@@ -25,6 +26,7 @@ def write(folder: Path, ratings: int, users: int, films: int, seed: int = 0) -> 
 
     activity = rng.lognormal(0, 1.15, users)
     counts = np.minimum(20 + activity / activity.sum() * (ratings - 19.5 * users), films // 8)
+    counts *= ratings / counts.sum()  # what the heaviest raters lost to that cap
     fame = np.cumsum((np.arange(films) + 80.0) ** -1.5)
     quality = rng.normal(3.3, 0.4, films)
     with (folder / "ratings.csv").open("w") as file:

@@ -33,12 +33,13 @@ def random_fifth(ratings: Ratings) -> Mask:
 def after_cutoff(ratings: Ratings) -> Mask:
     """Every rating after the 0.90 quantile of the dates, whoever gave it."""
     dated = ratings.times != NO_DATE
-    return dated & (ratings.times > float(np.quantile(ratings.times[dated], TIME_QUANTILE)))
+    later: Mask = ratings.times > np.quantile(ratings.times[dated], TIME_QUANTILE)
+    return dated & later
 
 
 def inner_holdout(ratings: Ratings) -> Mask:
     """What a build hides from itself, to learn its blend and measure its quality."""
-    hidden = (uniform(ratings.user_keys, seed=1) < HOLDOUT_USERS / ratings.n_users)[ratings.users]
+    hidden = _of_some_users(ratings, HOLDOUT_USERS / ratings.n_users)
     hidden[hidden.copy()] = latest_fifth(ratings.where(hidden))
     return hidden
 
@@ -46,7 +47,7 @@ def inner_holdout(ratings: Ratings) -> Mask:
 def trial_sample(ratings: Ratings) -> Mask:
     """The ratings that a build's trial fit works on. They include its hold-out."""
     share = max(TRIAL_RATINGS / len(ratings), HOLDOUT_USERS / ratings.n_users)
-    return (uniform(ratings.user_keys, seed=1) < share)[ratings.users]
+    return _of_some_users(ratings, share)
 
 
 def untagged(films: Sequence[Film]) -> list[Film]:
@@ -56,3 +57,9 @@ def untagged(films: Sequence[Film]) -> list[Film]:
     cannot be split as ratings are, and would tell of the hidden ones.
     """
     return [replace(film, tags=()) if film.tags else film for film in films]
+
+
+def _of_some_users(ratings: Ratings, share: float) -> Mask:
+    """A larger share has all the users of a smaller one."""
+    chosen: Mask = uniform(ratings.user_keys, seed=1) < share
+    return chosen.take(ratings.users)

@@ -1,7 +1,7 @@
 """The one interface that every recommender has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
@@ -66,6 +66,10 @@ class Model(ABC):
     @abstractmethod
     def scores(self, users: Indices) -> Floats:
         """A new users x films array, finite, higher for a better film. Rated films are in it."""
+
+    def scorer(self, films: Indices) -> Callable[[Indices], Floats]:
+        """`scores`, but of these films alone. A model may save itself the work of the others."""
+        return lambda users: self.scores(users).take(films, axis=1)
 
     def stars(self, users: Indices, films: Indices) -> Floats | None:
         """The predicted stars of each (user, film) pair, or None if this model predicts none."""

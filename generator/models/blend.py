@@ -70,11 +70,12 @@ class Blend:
         weights = _mix(signals.user_counts[users]) @ self.weights
         scores = signals.tastes(users)
         scores /= self.scales[0]
-        np.arcsinh(scores, out=scores)
+        _squash(scores)
         scores *= weights[:, :1]
         for place, name in enumerate(signals.linked, 1):
             followed = signals.followed(name, users)
-            followed.data = np.arcsinh(followed.data / self.scales[place])
+            followed.data /= self.scales[place]
+            _squash(followed.data)
             followed.data *= np.repeat(weights[:, place], np.diff(followed.indptr))
             add_into(scores, followed)
         contexts = enumerate(signals.context.values(), len(EVIDENCE))
@@ -126,6 +127,13 @@ class ListLoss:
             loss + PRIOR_STIFFNESS * float(drift @ drift),
             (self.mix.T @ slopes).ravel() + 2 * PRIOR_STIFFNESS * drift,
         )
+
+
+def _squash(values: Floats) -> None:
+    """`asinh` in place. It is slow, and nearly all values are so small that it would leave them."""
+    flat = values.reshape(-1, copy=False)
+    large = np.flatnonzero(np.abs(flat) > 0.1)
+    flat[large] = np.arcsinh(flat[large])
 
 
 def _mix(counts: Indices) -> Floats:

@@ -84,7 +84,7 @@ def favour_shared_genres(links: Sparse, sources: Floats, targets: Floats, floor:
     Where either film has none, the link is left half-way.
     """
     rows, columns = links.tocoo().coords
-    known = sources.any(axis=1)[rows] & targets.any(axis=1)[columns]
+    known = sources.sum(axis=1)[rows] * targets.sum(axis=1)[columns] > 0
     shared = np.where(known, pair_products(sources, targets, rows, columns), 0.5)
     links.data *= floor + (1 - floor) * shared
     return links

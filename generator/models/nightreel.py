@@ -1,5 +1,6 @@
 """The default model: two factorisations and a few other signals, in a learned blend."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -52,6 +53,9 @@ class Nightreel(Model):
         falls *= 2 * (np.ptp(scores, axis=1, keepdims=True) + 1)
         scores -= falls
         return scores
+
+    def scorer(self, films: Indices) -> Callable[[Indices], Floats]:
+        return replace(self, signals=self.signals.among(films)).scores
 
     def stars(self, users: Indices, films: Indices) -> Floats:
         return self.signals.stars.of_pairs(users, films)

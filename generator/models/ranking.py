@@ -113,9 +113,9 @@ def _typical(side: Side) -> float:
     return max(float(masses @ masses / max(masses.sum(), 1e-12)), 1.0)
 
 
-def factorise(ratings: Ratings, weights: Floats, size: int) -> Factors:
-    """A quick factorisation, for where the factors only describe the users and films."""
+def factorise(ratings: Ratings, weights: Floats, size: int = FACTORS, epochs: int = 3) -> Factors:
+    """A factorisation with no curve. Three epochs do where the factors only describe films."""
     factorisation = Factorisation(ratings, weights, size)
-    for _ in range(3):
+    for _ in range(epochs):
         factorisation.epoch()
     return factorisation.factors()

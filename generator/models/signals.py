@@ -17,7 +17,7 @@ Context, from the history as a whole:
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -78,6 +78,7 @@ class Context:
 class Signals:
     history: Sparse  # users x films, in stars
     ages: Floats  # of the history's entries
+    film_counts: Indices
     taste: Factors
     audience: Sparse
     title: Sparse
@@ -99,6 +100,7 @@ class Signals:
         return cls(
             history=ratings.matrix(ratings.stars),
             ages=ages_of(ratings),
+            film_counts=ratings.film_counts,
             taste=taste.factors(),
             audience=audience_links(ratings),
             title=favour_shared_genres(title_links(training.films), genres, genres, floor=0.15),
@@ -110,13 +112,26 @@ class Signals:
             depth=Context.affinity(ratings, ones, bands(fame_of(ratings.film_counts), 0.7)),
         )
 
+    def among(self, films: Indices) -> Self:
+        """The same users and histories, but only these films to score."""
+        if len(films) == len(self.film_counts):
+            return self
+        return replace(
+            self,
+            film_counts=self.film_counts[films],
+            taste=replace(self.taste, films=self.taste.films[films]),
+            audience=self.audience[:, films],
+            title=self.title[:, films],
+            sequence=self.sequence[:, films],
+            stars=replace(self.stars, films=self.stars.films[films]),
+            genre=replace(self.genre, films=self.genre.films[films]),
+            era=replace(self.era, films=self.era.films[films]),
+            depth=replace(self.depth, films=self.depth.films[films]),
+        )
+
     @cached_property
     def user_counts(self) -> Indices:
         return np.diff(self.history.indptr)
-
-    @cached_property
-    def film_counts(self) -> Indices:
-        return np.bincount(self.history.indices, minlength=self.history.shape[1])
 
     @cached_property
     def linked(self) -> dict[str, Linked]:
@@ -204,7 +219,7 @@ class Signals:
 
 def _bearable(stars: Floats) -> Floats:
     """1 unless the film was disliked: nobody wants the sequel to a film they hated."""
-    return np.clip((stars - 1) / 2.5, 0, 1)
+    return ((stars - 1) / 2.5).clip(0, 1)
 
 
 def _fading(ages: Floats, span: float) -> Floats:

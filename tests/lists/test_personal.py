@@ -1,4 +1,5 @@
 from collections import defaultdict, namedtuple
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from generator.data.dataset import Dataset, Origin
 from generator.data.film import Film
 from generator.data.scale import LIKED, Scale
+from generator.lists import pool
 from generator.lists.genres import Genres
 from generator.lists.personal import personal_lists
 from generator.lists.similar import similar_lists
@@ -93,3 +95,23 @@ def test_only_a_genres_most_rated_films_are_called_popular():
     assert genres.standing(0, 0) == "Popular in Horror"
     assert genres.standing(1, 1) == "Lesser-known in Horror"
     assert genres.standing(5, 0) == "Popular"
+
+
+@pytest.mark.parametrize("name", ["nightreel", "popular"])
+def test_a_large_catalogues_tail_is_used_only_for_those_who_have_seen_the_rest(monkeypatch, name):
+    dataset = planted()
+    old = dataset.ratings
+    rows = [*zip(old.users, old.films, old.stars, old.times, strict=True)]
+    ratings = ratings_of([*rows, *((60, film, 4) for film in range(135))], n_films=150)
+    dataset = replace(dataset, ratings=ratings)
+    whole = lists_of(dataset, name)
+    monkeypatch.setattr(pool, "POOL_FILMS", 60)
+    monkeypatch.setattr(pool, "POOL_FILMS_PER_GENRE", 42)
+    pooled = lists_of(dataset, name)
+
+    assert {key: len(found) for key, found in pooled.items()} == {
+        k: len(v) for k, v in whole.items()
+    }
+    assert {e.film for e in pooled[60, None]} == set(range(135, 150))
+    assert 149 not in {e.film for e in pooled[0, "Sci-Fi"]}
+    assert [e.film for e in pooled[0, None][:5]] == [e.film for e in whole[0, None][:5]]

@@ -1,0 +1,165 @@
+"""Time whole builds beside the peers, stage by stage. Run it on an idle machine, on Linux.
+
+    python benchmarks/speed.py small ml-latest-small    MovieLens-small, as an unzipped folder
+    python benchmarks/speed.py growth                   synthetic: ten times the ratings and users
+    python benchmarks/speed.py large                    synthetic: the shape of ml-32m
+
+Seconds hold only on one machine in one run; the ratios are what to compare.
+"""
+
+import argparse
+import os
+import sqlite3
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory, mkdtemp
+from time import perf_counter
+
+import pandas as pd
+import peers
+import synthetic
+
+from generator.data.load import load_dataset
+from generator.data.options import ReadOptions
+from generator.data.sources import locate
+from generator.evaluation.metrics import list_quality
+from generator.evaluation.splits import random_fifth
+from generator.models.ranking import EPOCHS, factorise, liking
+from generator.progress import SILENT
+
+REPEATS = 3
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float  # at its peak
+    stages: Counter[str]
+    printed: str
+
+
+def run(*arguments: object) -> Run:
+    """Run Python. A stage lasts from its line in the log to the next line."""
+    started = since = perf_counter()
+    stage, stages = "Starting", Counter()
+    command = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        for line in process.stderr:
+            stages[stage] += (now := perf_counter()) - since
+            stage, since = line.split(":")[0].split(" /")[0].strip(), now
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed: {line}")
+    stages[stage] += perf_counter() - since
+    return Run(perf_counter() - started, usage.ru_maxrss / 1024, stages, printed)
+
+
+def middle(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda it: it.seconds)[len(runs) // 2]
+
+
+def build(source: Path, out: Path) -> Run:
+    return run("-m", "generator", "build", "--data", source, "--out", out)
+
+
+def peer(name: str, source: Path, scratch: Path) -> Run:
+    return run(peers.__file__, name, source / "ratings.csv", scratch / "lists.csv")
+
+
+def report(title: str, built: Run, out: Path) -> None:
+    files = [path.stat().st_size for path in (out / "site").rglob("*") if path.is_file()]
+    database = (out / "db" / "nightreel.db").stat().st_size
+    print(f"\n{title}: {built.seconds:.1f} s, {built.megabytes:,.0f} MB of memory")
+    print(
+        f"database {database / 1e6:,.0f} MB; site {len(files):,} files, {sum(files) / 1e6:,.0f} MB"
+    )
+    for stage, seconds in built.stages.items():
+        print(f"{seconds:9.1f} s  {stage}")
+
+
+def ratio(what: str, ours: float, theirs: float) -> None:
+    print(f"{what}: {ours:.2f} / {theirs:.2f} = {ours / theirs:.2f}", flush=True)
+
+
+def taste_found(out: Path) -> None:
+    with closing(sqlite3.connect(out / "db" / "nightreel.db")) as db:
+        lists = pd.read_sql("select user_id, film_id from recommendations", db).astype(int)
+    share = (lists % synthetic.TASTES).eval("user_id == film_id").mean()
+    print(
+        f"listed films of the user's planted taste: {share:.1%} (chance {1 / synthetic.TASTES:.0%})"
+    )
+
+
+def fit_beside_als(source: Path) -> None:
+    ratings = load_dataset(locate(str(source), SILENT), None, ReadOptions(), SILENT).ratings
+    hidden = random_fifth(ratings)
+
+    def ours(known):
+        factors = factorise(known, liking(known.stars), epochs=EPOCHS)
+        return lambda users: factors.users[users] @ factors.films.T
+
+    def theirs(known):
+        rated = known.film_counts > 0  # it need not spend time on the unrated films
+        return peers.als(peers.Matrix(known.matrix(known.stars)[:, rated]))
+
+    def seconds(fit: Callable[..., object]) -> float:
+        started = perf_counter()
+        fit(ratings)
+        return perf_counter() - started
+
+    known, test = ratings.where(~hidden), ratings.where(hidden)
+    scores = ours(known), peers.als(peers.Matrix(known.matrix(known.stars)))
+    ratio("nDCG@20 to implicit ALS's", *(list_quality(s, known, test).ndcg.mean() for s in scores))
+    times = [(seconds(ours), seconds(theirs)) for _ in range(REPEATS)]
+    ratio("fit to implicit ALS's fit", *map(median, zip(*times, strict=True)))
+
+
+def small(scratch: Path, source: Path) -> None:
+    outs = [Path(mkdtemp(dir=scratch)) for _ in range(REPEATS)]
+    rounds = [(build(source, o), build(source, o), peer("ials", source, scratch)) for o in outs]
+    cold, again, rival = map(middle, zip(*rounds, strict=True))
+    report("MovieLens-small", cold, outs[0])
+    ratio("cold build to the iALS process", cold.seconds, rival.seconds)
+    ratio("unchanged run to cold build", again.seconds, cold.seconds)
+    fit_beside_als(source)
+
+
+def growth(scratch: Path) -> None:
+    runs = []
+    for times in 1, 10:
+        source, out = scratch / f"data{times}", scratch / f"out{times}"
+        synthetic.write(source, 100_000 * times, 610 * times, 9742)
+        runs.append(build(source, out))
+        report(f"Synthetic, {100_000 * times:,} ratings", runs[-1], out)
+        taste_found(out)
+    ratio("time", runs[1].seconds, runs[0].seconds)
+    ratio("memory", runs[1].megabytes, runs[0].megabytes)
+
+
+def large(scratch: Path, source: Path | None = None) -> None:
+    if source is None:
+        run(synthetic.__file__, source := scratch / "data", *synthetic.ML_32M)
+    (scratch / "nightreel.toml").write_text("user_pages = false\n")
+    built = build(source, scratch)
+    report("Synthetic, the shape of ml-32m, without user pages", built, scratch)
+    taste_found(scratch)
+    theirs = float(peer("als", source, scratch).printed)
+    ratio("build to implicit ALS's fit and top 20", built.seconds, theirs)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("size", choices=["small", "growth", "large"])
+    parser.add_argument("source", type=Path, nargs="*")
+    args = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        {"small": small, "growth": growth, "large": large}[args.size](Path(folder), *args.source)
