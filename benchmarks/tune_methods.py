@@ -21,6 +21,8 @@ from generator.models.base import Training
 from generator.models.registry import model_named
 from generator.progress import SILENT
 
+NOISE = 0.001  # a value must gain more than this to take a default's place
+
 # For each option: the figure that chooses it, and the values to try.
 KNN = {
     "similarity": ("ndcg", ["cosine", "pearson", "jaccard"]),
@@ -69,7 +71,7 @@ def tune(name, known, hidden, films):
     chosen = {option: getattr(kind.OPTIONS(), option) for option in GRIDS[name]}
     for option, (figure, values) in GRIDS[name].items():
         found = {value: losses(**chosen | {option: value})[figure] for value in values}
-        best = min(found, key=found.get)
+        best = min(found, key=lambda value: found[value] - NOISE * (value == chosen[option]))
         tried = ", ".join(f"{value}: {abs(loss):.4f}" for value, loss in found.items())
         changed = ", changed" if best != chosen[option] else ""
         print(f"{name}: {option} = {best}{changed} ({figure} {tried})", flush=True)

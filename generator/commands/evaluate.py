@@ -72,17 +72,19 @@ def evaluate(
     from generator.plan import Flags, make_plan
     from generator.terminal import shown_progress
 
+    if form and not table:
+        table = "agreement" if film else "scores"
     with shown_progress() as progress:
         plan = make_plan(out, Flags(data, metadata), progress)
         dataset = plan.load(progress)
         position = None if film is None else _position_of(dataset, film)
-        found = compare(dataset, plan.settings, progress, names=names, film=position)
+        found = compare(dataset, plan.settings, progress, names=names, film=position, only=table)
     for line in (*dataset.notes, *found.notes):
         note(line)
-    if film and not any(row.film_id for row in found.agreement):
+    if film and table in (None, "agreement") and not any(row.film_id for row in found.agreement):
         note(f"No figures for {film!r}: too few raters, or these methods list no similar films.")
-    if form:
-        _print_data(found, table or ("agreement" if film else "scores"), form)
+    if form and table:
+        _print_data(found, table, form)
     else:
         _print_tables(found, table, dataset)
 

@@ -1,6 +1,6 @@
 """Fit each method on the same ratings, and score it on the same hidden ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from time import perf_counter
 
@@ -33,30 +33,21 @@ def compare(
     *,
     names: Sequence[str] = (),
     film: int | None = None,
+    only: str | None = None,
     private: bool = False,
 ) -> Comparison:
     """Compare the named methods, or else all that fit in memory.
 
-    `film` is the one whose similar lists are looked at, by default the most rated. With `private`,
-    the result is fit to publish: nothing in it rests on fewer than five members.
+    `film` is the one whose similar lists are looked at, by default the most rated. `only` names
+    the one part of the result that is wanted, to spare the work of the others. With `private`, it
+    is fit to publish: nothing in it rests on fewer than five members.
     """
     found = Comparison()
     methods = _admitted(dataset, settings, names, found.notes)
-    for split, mask in _splits(dataset.ratings, found.notes):
-        known, hidden = dataset.ratings.where(~mask), dataset.ratings.where(mask)
-        if len(np.unique(hidden.users[hidden.stars >= LIKED])) < (MIN_RATERS if private else 1):
-            found.notes.append(f"The {split} split is left out: it hides too few users' likes.")
-            continue
-        users = hidden.user_counts > 0
-        new_users = users & (known.user_counts == 0)
-        # From the number of ratings, a reader could work out the counts that are withheld.
-        size = None if private else len(hidden)
-        found.splits.append(Split(split, size, int(users.sum()), int(new_users.sum())))
-        films = untagged(dataset.films)
-        for name in progress.track(methods, f"Comparing on the {split} split"):
-            training = Training(known, films, methods[name].options)
-            _run(name, split, training, hidden, dataset.scale.star, found)
-    found.agreement = agreement(dataset, methods, film, private, progress)
+    if only != "agreement":
+        _score(dataset, methods, private, progress, found)
+    if only in (None, "agreement"):
+        found.agreement = agreement(dataset, methods, film, private, progress)
     return found
 
 
@@ -75,6 +66,29 @@ def _admitted(
                 raise
             notes.append(f"Left out: {error}")
     return methods
+
+
+def _score(
+    dataset: Dataset,
+    methods: Mapping[str, Training],
+    private: bool,
+    progress: Progress,
+    found: Comparison,
+) -> None:
+    films = untagged(dataset.films)
+    for split, mask in _splits(dataset.ratings, found.notes):
+        known, hidden = dataset.ratings.where(~mask), dataset.ratings.where(mask)
+        if len(np.unique(hidden.users[hidden.stars >= LIKED])) < (MIN_RATERS if private else 1):
+            found.notes.append(f"The {split} split is left out: it hides too few users' likes.")
+            continue
+        users = hidden.user_counts > 0
+        new_users = users & (known.user_counts == 0)
+        # From the number of ratings, a reader could work out the counts that are withheld.
+        size = None if private else len(hidden)
+        found.splits.append(Split(split, size, int(users.sum()), int(new_users.sum())))
+        for name in progress.track(methods, f"Comparing on the {split} split"):
+            training = Training(known, films, methods[name].options)
+            _run(name, split, training, hidden, dataset.scale.star, found)
 
 
 def _splits(ratings: Ratings, notes: list[str]) -> Iterator[tuple[str, Mask]]:

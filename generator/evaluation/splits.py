@@ -32,7 +32,7 @@ def random_fifth(ratings: Ratings) -> Mask:
 
 def after_cutoff(ratings: Ratings) -> Mask:
     """Every rating after the 0.90 quantile of the dates, whoever gave it."""
-    dated = ratings.times != NO_DATE
+    dated: Mask = ratings.times != NO_DATE
     later: Mask = ratings.times > np.quantile(ratings.times[dated], TIME_QUANTILE)
     return dated & later
 

@@ -95,7 +95,7 @@ def shrunk_similarities(stars: Sparse, options: Options) -> Callable[[Indices], 
     def of(rows: Indices) -> Floats:
         shared = similarity.shared(rows)
         trust = shared / np.maximum(shared + options.shrinkage, 1)
-        alike = trust * similarity.by(options.similarity, rows, shared)
+        alike: Floats = trust * similarity.by(options.similarity, rows, shared)
         return np.nan_to_num(alike.astype(np.float32), copy=False)
 
     return of

@@ -11,6 +11,7 @@ from generator.chance import pair_keys, uniform
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import rating_error
 from generator.models.base import Epoch, Model, Training
+from generator.models.classic.averages import tie_breaks
 from generator.models.descent import diverged
 from generator.models.options import Range, read_options
 
@@ -33,7 +34,8 @@ class ClassicMf(Model):
 
     The factors start uniform in [0, 1). Stochastic gradient descent then lowers, for each rating,
     (r - p_u . q_f)^2 + regularisation (|p_u|^2 + |q_f|^2): Funk (2006); Koren, Bell and Volinsky
-    (2009). For a user or film with no ratings it predicts the overall mean.
+    (2009). For a user or film with no ratings it predicts the overall mean, so such a user gets
+    the most rated films.
     """
 
     OPTIONS = Options
@@ -43,6 +45,7 @@ class ClassicMf(Model):
     known_users: Mask
     known_films: Mask
     mean: float
+    ties: Floats
 
     @classmethod
     def fit(cls, training: Training) -> Self:
@@ -53,11 +56,12 @@ class ClassicMf(Model):
             ratings.user_counts > 0,
             ratings.film_counts > 0,
             float(ratings.stars.mean()),
+            tie_breaks(ratings),
         )
         batches = _batches(ratings)
         for epoch in training.progress.track(range(1, EPOCHS + 1), "Fitting classic-mf"):
             with np.errstate(over="ignore", invalid="ignore"):  # the loss tells of both
-                loss = sum(model._descend(batch, options) for batch in batches) / len(ratings)
+                loss = sum(model._descend(*batch, options) for batch in batches) / len(ratings)
             if not np.isfinite(loss):
                 raise diverged()
             holdout = rating_error(model.stars, training.watched)
@@ -66,20 +70,17 @@ class ClassicMf(Model):
 
     def scores(self, users: Indices) -> Floats:
         known = self.known_users[users, None] & self.known_films
-        return np.where(known, self.users[users] @ self.films.T, self.mean)
+        return np.where(known, self.users[users] @ self.films.T, self.mean) + self.ties
 
     def stars(self, users: Indices, films: Indices) -> Floats:
         known = self.known_users[users] & self.known_films[films]
         return np.where(known, np.vecdot(self.users[users], self.films[films]), self.mean)
 
-    def _descend(self, batch: Ratings, options: Options) -> float:
+    def _descend(self, users: Indices, films: Indices, stars: Floats, options: Options) -> float:
         """One step for each rating, in place. Returns their squared error before it."""
-        users, films = self.users.take(batch.users, axis=0), self.films.take(batch.films, axis=0)
-        errors = batch.stars - np.vecdot(users, films)
-        for factors, rows, own, other in (
-            (self.users, batch.users, users, films),
-            (self.films, batch.films, films, users),
-        ):
+        p, q = self.users.take(users, axis=0), self.films.take(films, axis=0)
+        errors = stars - np.vecdot(p, q)
+        for factors, rows, own, other in ((self.users, users, p, q), (self.films, films, q, p)):
             steps = options.learning_rate * (errors[:, None] * other - options.regularisation * own)
             # `add.at` is several times as fast on flat arrays.
             cells = rows[:, None] * FACTORS + np.arange(FACTORS)
@@ -87,8 +88,9 @@ class ClassicMf(Model):
         return float(errors @ errors)
 
 
-def _batches(ratings: Ratings) -> list[Ratings]:
+def _batches(ratings: Ratings) -> list[tuple[Indices, Indices, Floats]]:
+    """The users, films and stars of each, shuffled once."""
     count = ceil(max(ratings.user_counts.max(), ratings.film_counts.max()) / STEPS_AT_ONCE)
     draws = uniform(pair_keys(ratings.user_keys[ratings.users], ratings.film_keys[ratings.films]))
-    batch_of = (draws * count).astype(np.int32)
-    return [ratings.where(batch_of == batch) for batch in range(count)]
+    batches = np.array_split(np.argsort(draws), count)
+    return [(ratings.users[it], ratings.films[it], ratings.stars[it]) for it in batches]

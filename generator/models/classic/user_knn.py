@@ -6,13 +6,11 @@ from typing import Annotated
 from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models.classic.knn import Knn, Options
-from generator.models.classic.similarity import Measure
 from generator.models.options import Range
 
 
 @dataclass(frozen=True)
 class UserOptions(Options):
-    similarity: Measure = "jaccard"
     neighbours: Annotated[int, Range(1, 10_000)] = 50
     shrinkage: Annotated[float, Range(0, 10_000)] = 25
 
