@@ -10,6 +10,9 @@ from threading import Thread
 
 import pytest
 
+from tests.pages.sites import save, site_of
+from tests.pages.visitors import Visitor, cinema
+
 
 class StaticHost(SimpleHTTPRequestHandler):
     """Serves a folder under the server's `prefix`, and its 404.html for anything else."""
@@ -81,3 +84,14 @@ def sample_db(sample_build):
     address = f"{(sample_build / 'db' / 'nightreel.db').as_uri()}?mode=ro"
     with closing(sqlite3.connect(address, uri=True)) as db:
         yield db
+
+
+@pytest.fixture(scope="session")
+def cinema_site(tmp_path_factory):
+    """The folder of a small site with the films that the sample exports name."""
+    return save(site_of(cinema()), tmp_path_factory.mktemp("cinema"))
+
+
+@pytest.fixture
+def visitor(page, host, cinema_site):
+    return Visitor(page, host(cinema_site))

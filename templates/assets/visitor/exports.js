@@ -1,5 +1,6 @@
 // Reads an export from Letterboxd, IMDb, movielens.org or this page into rows:
-//   id, imdbId, title, year, kind (IMDb's type of title), date, verdict, own (this page wrote it).
+//   id, imdbId, title, year, kind (IMDb's type of title), date, verdict,
+//   address (the film's on Letterboxd), own (whether this page wrote the file).
 // A row that says nothing usable has a `fault` in place of a verdict.
 Nightreel.define(
   "visitor/exports",
@@ -18,6 +19,7 @@ Nightreel.define(
       outOfFive: ["rating"],
       outOfTen: ["yourrating", "yourated", "rating10"],
       letterboxd: ["letterboxduri"],
+      diary: ["rewatch"],
       status: ["status"],
       version: ["nightreelformat"],
     };
@@ -67,6 +69,7 @@ Nightreel.define(
         year: Number(year?.replace(/[.,]0+$/, "").replace(/\D/g, "")) || null,
         kind: cells.kind ?? "",
         date: /^\d{4}-\d\d-\d\d/.test(cells.date) ? cells.date : "",
+        address: (cells.diary === undefined && cells.letterboxd) || "", // a diary's is of an entry
         own,
         ...verdictOf(cells),
       };

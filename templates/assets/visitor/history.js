@@ -18,7 +18,7 @@ Nightreel.define(
           {},
           element("span", {}, cards.link(film), " ", year),
           status === "rated" ? stars.control(film, ratings) : element("small", {}, status),
-          button("×", () => ratings.set([film, null]), "plain", `Forget ${nameOf(film)}`),
+          button("×", () => ratings.set(film, null), "plain", `Forget ${nameOf(film)}`),
         );
       }
 

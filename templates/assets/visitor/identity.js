@@ -14,7 +14,7 @@ Nightreel.define("visitor/identity", ["keys"], ({ searchKey }) => {
       const sameImdb = (wanted.imdbId && byImdb.get(wanted.imdbId)) || [];
       const fits = (film) =>
         sameImdb.includes(film) || (sameTitle(film, wanted) && closeYears(film, wanted));
-      return byId.get(wanted.id)?.find(fits) ?? sameImdb[0];
+      return byId.get(wanted.id)?.find(fits) ?? sameImdb.find((film) => sameTitle(film, wanted));
     };
   }
 

@@ -95,14 +95,16 @@ Nightreel.define(
       if (unmatched.some(({ title }) => title.includes("\uFFFD")))
         problems.push("Some titles have lost their accents. Save the file as UTF-8 to match them.");
       // This page's own export may hold films that have left the catalogue, and may return.
-      const kept = [...unmatched.filter((row) => row.own), ...outcomes.matched];
-      save(ratings, kept, (row) => row.films[0] ?? row);
+      const absent = new Set([...unmatched, ...outcomes.doubtful].filter((row) => row.own));
 
       place.hidden = false;
       place.querySelector(".message").textContent = problems.join(" ");
       report(place, ratings, outcomes, Object.values(outcomes).flat().length);
       if (!rows.length) place.querySelector("h2").textContent = "Nothing was imported";
       place.querySelector("h2").focus();
+      save(ratings, [...absent, ...outcomes.matched], (row) =>
+        absent.has(row) ? row : row.films[0],
+      );
     };
   },
 );

@@ -6,6 +6,7 @@ Nightreel.define(
     (ratings) => {
       const { element } = Nightreel;
       const PAGE_LENGTH = 20;
+      const UNDO_MS = 10_000;
       const section = document.getElementById("picks");
       const [heading, form, list, more, note, undo] = [
         "h2",
@@ -20,15 +21,22 @@ Nightreel.define(
       let picks = [];
       let undoTimer;
 
-      function dismiss(film, status) {
-        ratings.set([film, { status }]);
+      /** For a while after a film has left the list, the visitor can think again. */
+      function offerUndo(film, verdict) {
+        const close = () => undo.replaceChildren();
         const restore = () => {
-          ratings.set([film, null]);
-          undo.replaceChildren();
+          ratings.set(film, null);
+          close();
         };
-        undo.replaceChildren(`${film.title}: ${status}`, button("Undo", restore, "plain"));
+        const said = element("span", {}, `${film.title}: `);
+        undo.replaceChildren(said, verdict, button("Undo", restore, "plain"));
         clearTimeout(undoTimer);
-        undoTimer = setTimeout(() => undo.replaceChildren(), 8000);
+        undoTimer = setTimeout(close, UNDO_MS);
+      }
+
+      function dismiss(film, status) {
+        ratings.set(film, { status });
+        offerUndo(film, status);
       }
 
       function reason({ film, because }, genre = film.genres[0]) {
@@ -47,7 +55,7 @@ Nightreel.define(
           element(
             "div",
             { className: "actions" },
-            stars.control(film, ratings, { confirmed: true }),
+            stars.control(film, ratings, () => offerUndo(film, stars.control(film, ratings))),
             action("Seen it", "seen"),
             action("Not interested", "not interested"),
           ),

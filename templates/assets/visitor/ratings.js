@@ -19,9 +19,9 @@ Nightreel.define(
         this.#read();
       }
 
-      /** Record [film, verdict] pairs. A verdict of null forgets the film. */
-      set(...changes) {
-        this.setAll(changes);
+      /** A verdict of null forgets the film. */
+      set(film, verdict) {
+        this.setAll([[film, verdict]]);
       }
 
       setAll(changes) {

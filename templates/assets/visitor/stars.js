@@ -4,19 +4,24 @@ Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
   const JUMPS = { Home: 0, Delete: 0, Backspace: 0, End: 5, 0: 0, 1: 1, 2: 2, 3: 3, 4: 4, 5: 5 };
   const resets = new WeakMap();
 
-  /** With `confirmed`, arrow keys wait for Enter: in the list, a rated film leaves at once. */
-  function control(film, ratings, { confirmed = false } = {}) {
+  /** `leaving` is for the list, which a film leaves once rated. There, arrow keys wait for Enter. */
+  function control(film, ratings, leaving = null) {
     const node = Nightreel.element("div", {
       className: "stars",
       role: "slider",
       tabIndex: 0,
       ariaValueMin: 0,
       ariaValueMax: 5,
-      ariaLabel: `Your rating of ${film.title}${confirmed ? "; Enter saves it" : ""}`,
+      ariaLabel: `Your rating of ${film.title}${leaving ? "; Enter saves it" : ""}`,
     });
     const given = () => ratings.verdicts.get(film)?.stars ?? 0;
     const light = (stars) => node.style.setProperty("--stars", stars);
-    const save = (stars) => stars !== given() && ratings.set([film, rated(stars)]);
+
+    function save(stars) {
+      if (stars === given()) return;
+      ratings.set(film, rated(stars));
+      leaving?.();
+    }
 
     function show(stars = given()) {
       light(stars);
@@ -36,6 +41,7 @@ Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
     node.onpointermove = (event) => event.pointerType !== "touch" && light(starsAt(event, 0.5));
     node.onpointerleave = node.onblur = () => show();
     node.onclick = (event) => {
+      if (leaving && event.detail > 1) return; // it was meant for the film that has just left
       // Half a star is too small for a finger, so a second tap halves it and a third clears it.
       const stars = starsAt(event, byFinger ? 1 : 0.5);
       const turns = byFinger ? [stars, stars - 0.5, 0] : [stars, 0];
@@ -45,7 +51,7 @@ Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
       const now = Number(node.ariaValueNow);
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key in STEPS)
-        (confirmed ? show : save)(Math.min(Math.max(now + STEPS[event.key], 0), 5));
+        (leaving ? show : save)(Math.min(Math.max(now + STEPS[event.key], 0), 5));
       else if (event.key in JUMPS) save(JUMPS[event.key]);
       else if (event.key === "Enter") save(now);
       else return;

@@ -60,6 +60,7 @@ Nightreel.define("visitor/storage", [], () => {
   }
 
   function erase() {
+    blocked = false; // it may only have been full
     for (const key of [...storedKeys(), ...unsaved.keys()]) remove(key);
   }
 

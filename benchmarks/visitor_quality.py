@@ -1,0 +1,86 @@
+"""How good a visitor's list and predicted stars are.
+
+    python benchmarks/visitor_quality.py ml-latest-small.zip
+
+A fifth of the users leave the training data. Each gives some of their ratings, drawn at random,
+and the rest are hidden. Each figure is the mean of three seeds.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from generator.arrays import Floats, Indices
+from generator.data.dataset import Dataset
+from generator.data.load import load_dataset
+from generator.data.options import ReadOptions
+from generator.data.sources import locate
+from generator.evaluation.metrics import list_quality
+from generator.lists.visitors import Recommender
+from generator.models.base import Training
+from generator.models.popular import Popular
+from generator.models.visitors import VisitorModel
+from generator.progress import SILENT
+
+SEEDS = (101, 102, 103)
+
+
+def contest(dataset: Dataset, seed: int) -> Iterator[tuple[str, dict[str, float]]]:
+    ratings, films, rng = dataset.ratings, dataset.films, np.random.default_rng(seed)
+    away = np.isin(ratings.users, rng.choice(ratings.n_users, ratings.n_users // 5, replace=False))
+    members = ratings.where(~away)
+    popular = Popular.fit(Training(members, films))
+    model = VisitorModel.fit(members, films, False, popular)
+    recommender = Recommender(model, films, np.arange(len(films)), members.film_counts)
+
+    turns = np.empty(len(ratings), int)  # each user's ratings, numbered at random from 0
+    turns[np.lexsort((rng.random(len(ratings)), ratings.users))] = np.arange(len(ratings))
+    turns -= ratings.user_starts[ratings.users]
+    fifths = 0.8 * ratings.user_counts[ratings.users]
+    for name, count in {"1 rating": 1, "10 ratings": 10, "four fifths": fifths}.items():
+        given, hidden = (
+            ratings.where(away & (turns < count)),
+            ratings.where(away & (turns >= count)),
+        )
+
+        def history(user: int, given=given) -> tuple[Indices, Floats]:
+            return given.films[given.users == user], given.stars[given.users == user]
+
+        def scores(users: Indices) -> Floats:
+            listed = np.zeros((len(users), len(films)), np.float32)
+            for row, user in zip(listed, users, strict=True):
+                picks = recommender.picks(*history(user), np.ones(len(films), bool), 20)
+                row[picks.films] = np.arange(len(picks.films), 0, -1)
+            return listed
+
+        stars = [
+            recommender.stars(*history(user))[hidden.films[hidden.users == user]]
+            for user in np.unique(hidden.users)
+        ]
+        yield (
+            name,
+            {
+                "nDCG@20": list_quality(scores, given, hidden).ndcg.mean(),
+                "most liked": list_quality(popular.scores, given, hidden).ndcg.mean(),
+                "RMSE": np.sqrt(np.mean((np.concatenate(stars) - hidden.stars) ** 2)),
+            },
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source")
+    dataset = load_dataset(locate(parser.parse_args().source, SILENT), None, ReadOptions(), SILENT)
+    results = defaultdict(list)
+    for seed in SEEDS:
+        for name, figures in contest(dataset, seed):
+            results[name].append(figures)
+    for name, runs in results.items():
+        means = (f"{key} {np.mean([run[key] for run in runs]):.3f}" for key in runs[0])
+        print(f"{name:12}", *means, sep="  ")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""`you.html` and the stars on a film's page, in Chromium."""
+
+import csv
+import gzip
+import json
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from generator.cli import main
+from tests.pages.sites import club, save, site_of
+from tests.pages.test_browser import overflow, serious_violations
+from tests.pages.visitors import EXPORTS, Visitor, cinema, press, rows_of
+
+FILMS = {film.id: film for film in cinema().films}
+
+
+def test_the_list_appears_with_the_first_rating_and_follows_each_change(visitor):
+    assert visitor.listed() == []
+    expect(visitor.page.locator("#deck > li")).to_have_count(6)
+    visitor.rate("Heat", 5)
+    liking = visitor.listed()
+    assert len(liking) == 20
+    assert {FILMS[film].genres for film in liking[:8]} == {FILMS["6"].genres}
+    expect(visitor.rows.first).to_contain_text("Because you liked Heat")
+
+    press(visitor.page.locator("#deck .stars").first, 1)
+    assert FILMS["6"].genres not in {FILMS[film].genres for film in visitor.listed()[:8]}
+    expect(visitor.page.locator("#picks")).not_to_contain_text("Because")
+    press(visitor.page.locator("#deck .stars").first, 1)
+    assert visitor.listed() == []
+
+
+def test_the_films_offered_are_well_known_and_varied(page, sample_url, sample_db):
+    Visitor(page, sample_url)
+    hands = []
+    for _ in range(2):
+        hands += page.locator("#deck b").all_text_contents()
+        page.get_by_role("button", name="Show others").click()
+    famous = dict(sample_db.execute("select title, genres from films where ratings_count > 100"))
+    assert len(set(hands) & famous.keys()) == 12
+    assert len({genre for title in hands for genre in json.loads(famous[title])}) >= 12
+
+
+@pytest.mark.parametrize("action", ["Seen it", "Not interested"])
+def test_a_dismissed_film_makes_room_for_the_next(visitor, action):
+    visitor.rate("Heat", 5)
+    before = visitor.listed()
+    visitor.rows.first.get_by_text(action).click()
+    after = visitor.listed()
+    assert (after[:19], len(set(after) - set(before))) == (before[1:], 1)
+    expect(visitor.rows.first.get_by_text(action)).to_be_focused()
+    visitor.page.get_by_role("button", name="Undo").click()
+    assert visitor.listed() == before
+
+
+def test_a_listed_film_is_rated_by_keyboard_or_by_one_click_of_two(visitor):
+    visitor.rate("Heat", 5)
+    first = visitor.listed()[0]
+    for key in ("ArrowRight",) * 8 + ("ArrowLeft", "Enter"):
+        visitor.rows.first.get_by_role("slider").press(key)
+    assert visitor.kept() == {"6": 5, first: 3.5}
+    visitor.rows.first.get_by_role("slider").dblclick()
+    assert len(visitor.kept()) == 3
+
+
+def test_a_finger_gives_a_whole_star_then_a_half_then_none(browser, cinema_site):
+    with browser.new_page(has_touch=True) as page:
+        page.goto((cinema_site / "films" / "6.html").as_uri())
+        for stars in ("3", "2.5", "0"):
+            page.get_by_role("slider").tap()
+            expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", stars)
+
+
+def test_a_film_page_takes_a_rating_without_loading_the_model(visitor):
+    page, loaded = visitor.page, []
+    page.on("request", lambda request: loaded.append(request.url))
+    page.goto(f"{visitor.root}films/6.html")
+    press(page.get_by_role("slider"), 4.5)
+    assert not [address for address in loaded if "/data/" in address]
+    page.get_by_role("link", name="See your list").click()
+    expect(visitor.rows.first).to_contain_text("Because you liked Heat")
+    assert visitor.kept() == {"6": 4.5}
+
+
+def test_filters_cover_the_whole_catalogue(visitor):
+    page = visitor.page
+    visitor.rate("Heat", 5)
+    page.get_by_text("Filters").click()
+    page.get_by_role("button", name="Comedy").dblclick()
+    page.get_by_role("button", name="Sci-Fi").click()
+    page.fill("[name=from_year]", "1990")
+    page.fill("[name=min_minutes]", "120")
+    fitting = {
+        film.id
+        for film in FILMS.values()
+        if film.genres == ("Sci-Fi",) and (film.year or 0) >= 1990 and film.minutes >= 120
+    }
+    assert set(visitor.listed()) == fitting
+    assert visitor.listed()[-1] == "x90"  # which nobody has rated
+
+    page.get_by_role("button", name="Clear").click()
+    halves = []
+    for fame in ("well-known", "lesser-known"):
+        page.select_option("[name=fame]", fame)
+        while page.get_by_role("button", name="Show more").is_visible():
+            page.get_by_role("button", name="Show more").click()
+        halves.append(visitor.listed())
+    assert sorted([*halves[0], *halves[1], "6"]) == sorted(FILMS)
+    assert "1" in halves[0]
+    assert "x90" in halves[1]
+
+
+def test_the_list_downloads_in_the_columns_that_letterboxd_imports(visitor):
+    visitor.rate("Toy Story", 5)
+    rows = rows_of(visitor.download("Download for Letterboxd"))
+    films = [FILMS[film] for film in visitor.listed()]
+    titles = {'=1+1, or "Two"': "'=1+1, or 'Two'"}
+    assert rows == [
+        {
+            "Title": titles.get(f.title, f.title),
+            "Year": str(f.year or ""),
+            "imdbID": f.imdb_id or "",
+        }
+        for f in films
+    ]
+    assert "900001" in visitor.listed()
+
+
+def test_a_private_club_of_titles_alone_gets_a_list_in_five_stars(page, tmp_path):
+    visitor = Visitor(page, f"{save(site_of(club(), private=True), tmp_path).as_uri()}/")
+    visitor.rate("Jaws", 5)
+    assert sorted(visitor.listed()[:2]) == ["1", "2"]
+    stars = [float(text.split()[1]) for text in visitor.rows.locator("p b").all_text_contents()]
+    assert len(stars) == 5
+    assert all(3 <= predicted <= 5 for predicted in stars)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_page_in_use_passes_axe_and_fits_360_pixels(visitor, theme):
+    page = visitor.page
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size({"width": 360, "height": 740})
+    visitor.bring(*EXPORTS.iterdir(), ("long.csv", f"Title,Rating\n{'W' * 90},4"))
+    page.evaluate("for (const part of document.querySelectorAll('details')) part.open = true")
+    press(visitor.rows.first.get_by_role("slider"), 4)
+    assert (serious_violations(page), overflow(page)) == ([], 0)
+    page.goto(f"{visitor.root}films/2571.html")
+    expect(page.get_by_role("link", name="See your list")).to_be_visible()
+    assert (serious_violations(page), overflow(page)) == ([], 0)
+
+
+@pytest.mark.parametrize("count", [1, 10, 500])
+def test_the_browser_and_python_agree(page, sample_build, sample_url, sample_db, tmp_path, count):
+    given = sample_db.execute(
+        "select id, title, year, rating from ratings join films on id = film_id "
+        "where user_id = '15' order by rated_at, id limit ?",
+        [count],
+    ).fetchall()
+    path = tmp_path / "mine.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("movieId", "title", "year", "rating"), *given])
+
+    visitor = Visitor(page, sample_url).bring(path)
+    assert len(visitor.kept()) == count
+    arguments = ["recommend", "--ratings", path, "--json", "--out", sample_build]
+    rows = json.loads(CliRunner().invoke(main, arguments).stdout)
+    assert visitor.listed() == [row["movieId"] for row in rows]
+    for row, line in zip(rows, visitor.rows.locator("p").all_text_contents(), strict=True):
+        _, stars, _, _, reason = line.split(" ", 4)
+        assert float(stars) == pytest.approx(row["predicted_rating"], abs=0.056)
+        assert reason == row["reason"]
+
+
+def test_the_model_is_a_small_download(sample_build):
+    model = (sample_build / "site" / "assets" / "data" / "visitor-model.js").read_bytes()
+    assert len(gzip.compress(model)) < 1_500_000

@@ -1,0 +1,156 @@
+"""Exports from other sites, read and matched in Chromium."""
+
+import io
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.visitors import EXPORTS, Visitor, cinema, publish
+
+LETTERBOXD = EXPORTS / "letterboxd-ratings.csv"
+MATCHED = {"2571": 4.5, "47": 4, "4973": 5, "1201": 4, "162414": 3.5, "912": 4, "176371": 0.5}
+MATCHED |= {"60069": "seen"}
+WATCHED = "Date,Name,Year,Letterboxd URI\n"
+RATINGS = "Date,Name,Year,Letterboxd URI,Rating\n"
+
+
+def letterboxd(*rows):
+    lines = (f"2024-01-01,{name},{year},uri{n},4\n" for n, (name, year) in enumerate(rows))
+    return "ratings.csv", RATINGS + "".join(lines)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return "letterboxd-ann.zip", content.getvalue()
+
+
+def test_letterboxd_ratings_match_and_the_rest_are_accounted_for(visitor):
+    visitor.bring(LETTERBOXD)
+    assert visitor.kept() == MATCHED
+    expect(visitor.report.locator("h2")).to_have_text("Matched 8 of 11 films 1 without a rating")
+    assert visitor.unmatched("Newer than this catalogue") == ["Parasite (2019)"]
+    assert visitor.unmatched("Not found") == ["An Unfinished Film"]
+    assert visitor.questions() == ["Emma (1996) ★ 3"]
+    assert len(visitor.listed()) == 20
+
+
+def test_the_visitor_settles_a_doubtful_row(visitor):
+    emmas = visitor.bring(LETTERBOXD).report.locator(".choice")
+    expect(emmas).to_have_count(2)
+    emmas.filter(has_text="93\xa0min").click()
+    assert visitor.kept() == MATCHED | {"26958": 3}
+    expect(visitor.report.locator("h2")).to_contain_text("Matched 9 of 11")
+
+    visitor.bring(letterboxd(("Star Wars", 1977)))
+    visitor.page.get_by_role("button", name="Not this one").click()
+    assert visitor.unmatched("Not found") == ["Star Wars (1977)"]
+    assert "260" not in visitor.kept()
+
+
+@pytest.mark.parametrize(
+    ("name", "kept", "missing"),
+    [
+        ("imdb-2024.csv", {"1": 4, "32898": 5}, ["Heat (1995)"]),
+        ("imdb-2018-cp1252.csv", {"293": 4.5, "2571": 0.5}, []),
+        ("movielens-org.csv", {"1196": 2, "296": 5}, []),
+    ],
+)
+def test_an_export_with_ids_is_matched_by_them(visitor, name, kept, missing):
+    assert visitor.bring(EXPORTS / name).kept() == kept
+    assert (visitor.unmatched("Not found"), visitor.questions()) == (missing, [])
+
+
+def test_titles_stand_in_where_the_catalogue_has_no_imdb_ids(page, tmp_path):
+    visitor = Visitor(page, publish(tmp_path, cinema(imdb=False)))
+    visitor.bring(*(path for path in sorted(EXPORTS.iterdir()) if path != LETTERBOXD))
+    assert visitor.kept() == {"1": 4, "2571": 0.5, "1196": 2, "296": 5}
+    assert visitor.questions() == ["Le voyage dans la lune (1902) ★ 5"]
+    assert "Heat (1995)" in visitor.unmatched("Not found")
+    expect(visitor.report.get_by_role("alert")).to_contain_text("Save the file as UTF-8")
+
+
+@pytest.mark.parametrize("folder", ["", "letterboxd-ann/"])
+def test_only_the_ratings_and_the_watched_films_of_a_zip_count(visitor, folder):
+    files = {
+        "watched.csv": f"{WATCHED}2024-02-01,The Matrix,1999,a\n2024-02-01,Casablanca,1942,b\n",
+        "ratings.csv": f"{RATINGS}2024-01-01,The Matrix,1999,a,4.5\n",
+        "watchlist.csv": f"{WATCHED}2024-01-01,Heat,1995,c\n",
+        "deleted/ratings.csv": f"{RATINGS}2024-01-01,Toy Story,1995,d,1\n",
+        "orphaned/watched.csv": f"{WATCHED}2024-01-01,Se7en,1995,e\n",
+    }
+    visitor.bring(zipped({folder + name: text for name, text in files.items()}))
+    assert visitor.kept() == {"2571": 4.5, "912": "seen"}
+    expect(visitor.report.locator("h2")).to_contain_text("Matched 2 of 2")
+
+
+def test_a_diary_gives_the_latest_rating_and_watching_erases_none(visitor):
+    header = "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date\n"
+    entries = (("a", 5, 2023), ("b", 2, 2020), ("c", "", 2024))
+    lines = (f"2024-06-01,Heat,1995,{uri},{stars},,,{year}-01-01\n" for uri, stars, year in entries)
+    assert visitor.bring(("diary.csv", header + "".join(lines))).kept() == {"6": 5}
+    assert visitor.bring(("watched.csv", f"{WATCHED}2024-07-01,Heat,1995,d\n")).kept() == {"6": 5}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Star Wars", 1977)],
+        [("Heat", "")],
+        [("Heat", 1997)],
+        [("The Heat", 1996)],
+        [("Moonlight", 2022)],
+        [("Moonlight", 1932), ("Moonlight", 2016)],
+        [("Heat", 1995), ("Heat", 1995)],
+    ],
+    ids=str,
+)
+def test_what_is_short_of_sure_is_asked(visitor, rows):
+    visitor.bring(letterboxd(*rows))
+    assert (len(visitor.questions()), visitor.kept()) == (len(rows), {})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_a_spreadsheet_saved_gives_the_same(visitor, encoding):
+    text = "My films;;\r\n;;\r\nNAME;year;Rating\r\nAmélie;2001;4,5\r\n;;\r\n Heat ;1995;four\r\n"
+    assert visitor.bring(("films.csv", text.encode(encoding))).kept() == {"4973": 4.5}
+    assert visitor.unmatched("Without a rating") == [
+        "Heat (1995): “four” is not a rating from 0.5 to 5"
+    ]
+
+
+def test_a_file_that_cannot_be_used_is_named_with_the_cause(visitor):
+    visitor.bring(LETTERBOXD)
+    for file, cause in (
+        (("watchlist.csv", f"{WATCHED}2024-01-01,Heat,1995,c\n"), "yet to see"),
+        (("photo.csv", bytes(range(256))), "no header"),
+        (("empty.csv", RATINGS), "lists no films"),
+        (("cut.csv", f'{RATINGS}2024-01-01,"Heat,1995,a,4\n'), "never closed"),
+        (("cut.zip", zipped({"ratings.csv": RATINGS})[1][:40]), "damaged"),
+        (zipped({"notes.txt": "Heat"}), "neither ratings.csv nor watched.csv"),
+        (zipped({"ratings.csv": " " * 21_000_000}), "unzips to over 20 MB"),
+        (("long.csv", "Title,Rating\n" + "Heat,4\n" * 50_001), "over 50,000 rows"),
+        (("later.csv", "title,rating,nightreelFormat\nHeat,4,2\n"), "newer version"),
+    ):
+        message = visitor.bring(file).report.get_by_role("alert").inner_text()
+        assert message.startswith(file[0])
+        assert cause in message
+    assert visitor.kept() == MATCHED
+
+
+def test_a_file_can_be_dropped_anywhere_and_its_text_stays_text(visitor):
+    markup = "<img src=x onerror=alert(1)>"
+    visitor.page.locator("h1").evaluate(
+        """(heading, [name, text]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], name));
+            heading.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        }""",
+        letterboxd(("Heat", 1995), (markup, 2001)),
+    )
+    expect(visitor.report).to_be_visible()
+    assert visitor.kept() == {"6": 4}
+    assert visitor.unmatched("Not found") == [f"{markup} (2001)"]
