@@ -51,14 +51,9 @@ def build(
             return Outcome()
 
         # Imported only now: loading the numerical libraries takes longer than all of the above.
-        from generator.lists.personal import personal_lists
-        from generator.lists.similar import similar_lists
-        from generator.models.visitors import VisitorModel
         from generator.pages.site import render_site
         from generator.publish.checks import check_database
         from generator.store.datasette_files import datasette_files
-        from generator.store.write import write_database
-        from generator.training import train
 
         staging = Staging(out, previous.manifest)
         dataset = plan.load(progress)
@@ -69,23 +64,11 @@ def build(
             settings.members is None and dataset.origin.redistributable
         )
         secret = None if public else members_secret(out, earlier_mark)
-        page_of = secret.page if secret else _public_page
-
-        trained = train(settings.model, dataset, settings.model_options, progress)
+        user_pages = list(map(secret.page if secret else _public_page, dataset.user_ids))
 
         record = _record(plan, fingerprint, secret, compare)
         database = staging.open()
-        write_database(
-            database,
-            record=record,
-            dataset=dataset,
-            trained=trained,
-            visitors=VisitorModel.fit(dataset.ratings, dataset.films, not public, trained.model),
-            personal=personal_lists(trained.model, dataset.ratings, dataset.films, progress),
-            similar=similar_lists(dataset.ratings, dataset.films, record.private, progress),
-            user_pages=[page_of(user_id) for user_id in dataset.user_ids],
-            previous=previous.database,
-        )
+        _train_into(database, plan, record, dataset, user_pages, progress)
         if compare:
             _add_comparison(database, dataset, settings, record.private, progress)
         check_database(database, progress)
@@ -94,6 +77,38 @@ def build(
         staging.add(SITE, render_site(database, settings.site, progress))
         published = staging.publish(record)
     return Outcome(published, dataset.notes, monotonic() - started)
+
+
+def _train_into(
+    database: Path,
+    plan: Plan,
+    record: BuildRecord,
+    dataset: "Dataset",
+    user_pages: list[str],
+    progress: Progress,
+) -> None:
+    """Fit the models, and stream their lists into a new database."""
+    from generator.lists.personal import personal_lists
+    from generator.lists.similar import similar_lists
+    from generator.models.visitors import VisitorModel
+    from generator.parallel import one_blas_thread
+    from generator.store.write import write_database
+    from generator.training import train
+
+    ratings, films = dataset.ratings, dataset.films
+    with one_blas_thread():
+        trained = train(record.model, dataset, plan.settings.model_options, progress)
+        write_database(
+            database,
+            record=record,
+            dataset=dataset,
+            trained=trained,
+            visitors=VisitorModel.fit(ratings, films, record.private, trained.model),
+            personal=personal_lists(trained.model, ratings, films, progress),
+            similar=similar_lists(ratings, films, record.private, progress),
+            user_pages=user_pages,
+            previous=plan.previous.database,
+        )
 
 
 def _add_comparison(

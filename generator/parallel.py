@@ -4,9 +4,11 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
 
+import scipy.linalg  # noqa: F401  Its BLAS is not NumPy's, and must be loaded to be found.
 from threadpoolctl import ThreadpoolController
 
 Block = TypeVar("Block")
@@ -18,13 +20,18 @@ WORKERS = min(os.cpu_count() or 1, 4)
 _libraries = cache(ThreadpoolController)  # finding the loaded libraries takes milliseconds
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS's own threads spin while they wait, on cores that ours or other programs need."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limit
+
+
 def in_parallel(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
     """`map(work, blocks)` on threads, in order, and only a few results ahead of the reader.
 
-    NumPy and SciPy release the interpreter's lock. Each thread gets one BLAS thread, or they
-    would compete for the same cores.
+    NumPy, SciPy and SQLite release the interpreter's lock.
     """
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(WORKERS) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(WORKERS) as pool:
         pending: deque[Future[Result]] = deque()
         for block in blocks:
             pending.append(pool.submit(work, block))

@@ -40,7 +40,8 @@ def search_words(text: str) -> list[str]:
     Text that is nothing but punctuation, as the title "$" is, stays as it is.
     """
     letters = unicodedata.normalize("NFKD", text).lower()
-    letters = "".join(char for char in letters if unicodedata.category(char)[0] != "M")
+    if not letters.isascii():
+        letters = "".join(char for char in letters if unicodedata.category(char)[0] != "M")
     letters = _ENGLISH_ARTICLE.sub("", letters.strip())
     return re.findall(r"[^\W_]+", letters.translate(_PLAIN)) or letters.split()
 

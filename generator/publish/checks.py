@@ -7,6 +7,7 @@ from pathlib import Path
 
 from generator.errors import NightreelError
 from generator.lists.top import LIST_LENGTH
+from generator.parallel import in_parallel
 from generator.progress import SILENT, Progress
 from generator.store.read import open_database
 
@@ -14,15 +15,19 @@ from generator.store.read import open_database
 def check_database(path: Path, progress: Progress = SILENT) -> None:
     """Raise on the first of the faults in `checks.sql` that the database has."""
     text = files(__package__).joinpath("checks.sql").read_text(encoding="utf-8")
+    checks = [check.split("\n", 1) for check in text.split("-- fault: ")[1:]]
+    faults = in_parallel(lambda check: _fault_in(path, *check), checks)
+    if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
+        raise NightreelError(
+            f"The new build failed a check, and was not published: {found[0]}. "
+            "Build again, or try another --model."
+        )
+
+
+def _fault_in(path: Path, fault: str, query: str) -> str | None:
     with closing(open_database(path)) as db:
-        for check in progress.track(text.split("-- fault: ")[1:], "Checking the build"):
-            fault, query = check.split("\n", 1)
-            try:
-                found = db.execute(query, {"length": LIST_LENGTH}).fetchone()
-            except sqlite3.DatabaseError as error:
-                fault, found = "the database is not sound", [error]
-            if found:
-                raise NightreelError(
-                    f"The new build failed a check, and was not published: {fault} ({found[0]}). "
-                    "Build again, or try another --model."
-                )
+        try:
+            found = db.execute(query, {"length": LIST_LENGTH}).fetchone()
+        except sqlite3.DatabaseError as error:
+            return f"the database is not sound ({error})"
+    return f"{fault} ({found[0]})" if found else None

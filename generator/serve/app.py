@@ -5,10 +5,10 @@ from pathlib import Path
 
 from datasette import Response
 
+from generator.folders import DATABASE
 from generator.serve.asgi import Message, Receive, Scope, Send, send_file
 from generator.serve.live import PREFIX, LiveDatasette
 from generator.serve.site_files import serve_site
-from generator.store.read import DATABASE
 
 # A private page's address is its only lock, and no answer may outlive its build.
 HEADERS = {
@@ -31,7 +31,7 @@ class App:
         if self._owner and not _is_local(dict(scope["headers"])):
             refusal = "With --owner, Nightreel answers only at localhost, and not through a proxy."
             await Response.text(refusal, 403).asgi_send(send)
-        elif self._owner and path == f"{PREFIX}/{DATABASE.name}":
+        elif self._owner and path == f"{PREFIX}/{Path(DATABASE).name}":
             # Datasette offers only a file that it has first hashed and counted, row by row.
             with (self._out / DATABASE).open("rb") as file:
                 await send_file(send, file, "application/vnd.sqlite3")

@@ -5,10 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from generator.errors import NightreelError
+from generator.folders import DATABASE
 from generator.store.functions import add_functions
 from generator.store.record import BuildRecord
 
-DATABASE = Path("db", "nightreel.db")  # within --out
 SCHEMA_VERSION = 1
 
 

@@ -9,8 +9,9 @@ from click.testing import CliRunner
 
 from generator.cli import main
 from generator.data.scale import Scale
+from generator.folders import DATABASE
 from generator.models.popular import Popular
-from generator.store.read import DATABASE, open_build
+from generator.store.read import open_build
 from tests.factories import planted
 from tests.store.builds import write
 

@@ -7,8 +7,9 @@ from threading import Event
 
 import pytest
 
+from generator.folders import DATABASE
 from generator.store.named_queries import run_query
-from generator.store.read import DATABASE, open_database
+from generator.store.read import open_database
 from tests.factories import planted
 from tests.serve.servers import nightreel_serve
 from tests.store.builds import publish, write

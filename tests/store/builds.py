@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from generator.addresses import page_name
 from generator.data.dataset import Origin
+from generator.folders import DATABASE
 from generator.lists.personal import personal_lists
 from generator.lists.similar import similar_lists
 from generator.models.base import Training
 from generator.models.popular import Popular
 from generator.models.visitors import VisitorModel
 from generator.store.datasette_files import datasette_files
-from generator.store.read import DATABASE
 from generator.store.record import BuildRecord
 from generator.store.write import write_database
 from generator.training import Quality, Trained
