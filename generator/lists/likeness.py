@@ -14,7 +14,7 @@ from generator.lists.series import series_of
 from generator.models.links import favour_shared_genres, sequence_links, title_links
 from generator.models.ranking import factorise
 from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
-from generator.models.words import telling_terms, telling_words
+from generator.models.words import subject_words, telling_terms
 
 WEIGHTS = {
     "audience": 1.0,  # the cosine of the films' factors, as far as their ratings can be trusted
@@ -37,7 +37,7 @@ TERMS: dict[str, Callable[[Film], Iterable[str]]] = {
     "director": lambda film: film.directors,
     "cast": lambda film: film.cast[:LEADING_CAST],
     "keywords": lambda film: film.keywords,
-    "plot": lambda film: telling_words(f"{film.plot} {film.tagline}"),
+    "plot": lambda film: subject_words(f"{film.plot} {film.tagline}"),
 }
 
 

@@ -13,7 +13,7 @@ from generator.arrays import Floats, Indices, Sparse, blocks, pair_products
 from generator.chance import pair_keys, uniform
 from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
-from generator.models.words import COMMONEST_TERM, telling_terms, title_words
+from generator.models.words import COMMONEST_TERM, subject_words, telling_terms
 
 LINKS_PER_FILM = 200
 AUDIENCE_FILMS = 2000  # bounds the one dense films x films array
@@ -63,7 +63,7 @@ def sequence_links(ratings: Ratings) -> Sparse:
 
 def title_links(films: Sequence[Film]) -> Sparse:
     """Between films whose titles share rare words, as the films of a series do."""
-    words = telling_terms([title_words(film.title) for film in films])
+    words = telling_terms([subject_words(film.title) for film in films])
     by_word = csr_array(words.T)
 
     def links_of(block: Indices) -> Sparse:

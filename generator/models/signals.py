@@ -19,6 +19,7 @@ Context, from the history as a whole:
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import call
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -38,6 +39,7 @@ from generator.models.links import (
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
 from generator.models.traits import bands, fame_of, genre_flags, unit_rows, years_of
+from generator.parallel import in_parallel
 
 
 class Linked(NamedTuple):
@@ -97,16 +99,23 @@ class Signals:
         taste = Factorisation(ratings, liked)
         for epoch in progress.track(range(1, ranking.EPOCHS + 1), "Learning tastes"):
             training.curve.append(Epoch("ranking", epoch, taste.epoch()))
+        stars = Stars.fit(training, factorise(ratings, ones, size=24))
+        jobs: list[Callable[[], Sparse]] = [
+            lambda: audience_links(ratings),
+            # People rate unrelated films in one sitting, and those would make absurd reasons.
+            lambda: favour_shared_genres(sequence_links(ratings), genres, genres, floor=0.5),
+            lambda: favour_shared_genres(title_links(training.films), genres, genres, floor=0.15),
+        ]
+        audience, sequence, title = progress.track(in_parallel(call, jobs), "Linking films", 3)
         return cls(
             history=ratings.matrix(ratings.stars),
             ages=ages_of(ratings),
             film_counts=ratings.film_counts,
             taste=taste.factors(),
-            audience=audience_links(ratings),
-            title=favour_shared_genres(title_links(training.films), genres, genres, floor=0.15),
-            # People rate unrelated films in one sitting, and those make absurd reasons.
-            sequence=favour_shared_genres(sequence_links(ratings), genres, genres, floor=0.5),
-            stars=Stars.fit(training, factorise(ratings, ones, size=24)),
+            audience=audience,
+            title=title,
+            sequence=sequence,
+            stars=stars,
             genre=Context.affinity(ratings, liked, flags),
             era=Context.affinity(ratings, ones, bands(years_of(training.films), 4)),
             depth=Context.affinity(ratings, ones, bands(fame_of(ratings.film_counts), 0.7)),

@@ -1,12 +1,11 @@
 """The files beside the database that make plain `datasette db/` the same as `nightreel serve`."""
 
-import inspect
 import json
 import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from importlib import import_module
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -77,5 +76,6 @@ def datasette_metadata(db: sqlite3.Connection) -> dict[str, Any]:
 
 def _standalone(module: str) -> str:
     """A module's source, with the source of each of our modules in place of its import."""
-    source = inspect.getsource(import_module(module))
+    package, _, name = module.rpartition(".")
+    source = files(package).joinpath(f"{name}.py").read_text(encoding="utf-8")
     return _OUR_IMPORT.sub(lambda line: _standalone(line[1]), source)

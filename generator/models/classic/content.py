@@ -11,8 +11,8 @@ from generator.arrays import Mask, Sparse
 from generator.lists.charts import VOTES_QUANTILE
 from generator.models.base import Training
 from generator.models.classic.terms import TermModel
+from generator.models.classic.tfidf import tfidf
 from generator.models.options import Range, read_options
-from generator.models.words import tfidf
 
 LEADING_CAST = 5
 

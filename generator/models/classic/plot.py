@@ -6,7 +6,7 @@ from generator.arrays import Sparse
 from generator.data.film import Film
 from generator.models.base import Training
 from generator.models.classic.terms import TermModel
-from generator.models.words import telling_words, tfidf
+from generator.models.classic.tfidf import telling_words, tfidf
 
 
 @dataclass(frozen=True)
