@@ -19,6 +19,7 @@ def models_page(site: Site) -> File:
         history=history,
         quality=list(_quality(history[0])),
         curves=list(_curves(site)),
+        gives_reasons=any(site.db.execute(SQL["any_reason"])),
         comparison=shown_comparison(site),
     )
 

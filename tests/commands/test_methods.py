@@ -87,6 +87,7 @@ def test_a_build_publishes_a_method_s_lists_without_reasons(name, ratings, tmp_p
     assert query(tmp_path, f"{counts} from recommendations") == [
         (240, 240 * (name == "hybrid"), 0, 0)
     ]
+    assert "Because you liked" not in (tmp_path / "site" / "models.html").read_text()
     assert not query(tmp_path, "select 1 from sqlite_master where name like 'comparison%'")
 
 
@@ -109,6 +110,7 @@ def test_compare_is_stored_drawn_and_served(ratings, tmp_path):
     words = words_of(page.read_text())
     for model, ndcg, margin in scores:
         assert f"{model} {ndcg:.3f} ± {margin:.3f}" in words
+    assert "Because you liked" in words
     for part in ("no dates", "Autoencoders on hidden ratings", "The elbow", "Films like Film 5"):
         assert part in words
     with nightreel_serve(tmp_path) as client:

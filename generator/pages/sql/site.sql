@@ -34,3 +34,6 @@ select * from history order by rowid desc;
 
 -- name: training_curve
 select part, epoch, loss, train_rmse, holdout_rmse from training_curve order by part, epoch;
+
+-- name: any_reason
+select 1 from recommendations where because_film_id is not null limit 1;
