@@ -68,6 +68,8 @@ class Blend:
     def scores(self, signals: Signals, users: Indices) -> Floats:
         """Users x films."""
         weights = _mix(signals.user_counts[users]) @ self.weights
+        # The hold-out has nobody with next to no ratings. For them, fame is the best guess.
+        weights[:, NAMES.index("fame")] += 1 / (1 + signals.user_counts[users]) ** 2
         scores = signals.tastes(users)
         scores /= self.scales[0]
         _squash(scores)

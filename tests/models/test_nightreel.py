@@ -49,6 +49,12 @@ def test_one_rating_is_enough_for_a_list_of_that_taste_and_a_reason():
     assert (model.because(60, films) == 4).all()
 
 
+def test_a_user_with_no_ratings_gets_well_known_films():
+    model = fit_with((61, 4, 5, 15 * 10**8))
+    counts = model.signals.film_counts
+    assert counts[best_unrated(model, 60, 10)].min() >= np.sort(counts)[-30]
+
+
 def test_a_user_who_liked_nothing_is_given_no_film_as_a_reason():
     model = fit_with(*((60, film, 2.5, 15 * 10**8) for film in range(9)))
     assert (model.because(60, FILMS) == NO_FILM).all()
