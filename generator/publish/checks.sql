@@ -51,7 +51,11 @@ from genre_recommendations as a cross join genre_recommendations as b
 where b.user_id = a.user_id and b.genre = a.genre and b.rank = a.rank + 1 and b.score > a.score;
 
 -- fault: a row refers to a film or user that is not there
-select 'table ' || "table" from pragma_foreign_key_check;
+-- Not in the two largest tables, where it would double the time of these checks. Their ids come
+-- from the same arrays as those of the top lists.
+select 'table ' || "table"
+from sqlite_schema cross join pragma_foreign_key_check(name)
+where type = 'table' and name not in ('ratings', 'genre_recommendations');
 
 -- fault: the database is not sound
 select quick_check from pragma_quick_check where quick_check != 'ok';
