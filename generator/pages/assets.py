@@ -53,7 +53,10 @@ def static_assets(overrides: Path | None) -> Iterator[File]:
 def data_script(name: str, value: object) -> File:
     """Data for `Nightreel.load("data/NAME")`. A page opened from disk can load only scripts."""
     text = json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
-    return f"assets/data/{name}.js", f'Nightreel.define("data/{name}",[],()=>({text}));\n'.encode()
+    # As a literal, a catalogue of 87,000 films takes Chromium half a minute to compile.
+    quoted = text.replace("\\", "\\\\").replace("'", "\\'")
+    script = f"Nightreel.define('data/{name}',[],()=>JSON.parse('{quoted}'));\n"
+    return f"assets/data/{name}.js", script.encode()
 
 
 def _read(path: Path) -> str:
