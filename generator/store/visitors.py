@@ -45,6 +45,10 @@ class Visitors:
         self, ratings: Sequence[Rating], genre: str, count: int, progress: Progress = SILENT
     ) -> Iterator[tuple[Any, ...]]:
         """Rows of COLUMNS. `ratings` are in order of person; `genre` is "" for all genres."""
+        if not ratings:
+            raise NightreelError(
+                "The file holds no ratings. Give it rows of userId,movieId,rating."
+            )
         self._account_for_unknown_films(ratings, progress)
         return self._rows(ratings, genre, count)
 
@@ -64,7 +68,7 @@ class Visitors:
 
     def _account_for_unknown_films(self, ratings: Sequence[Rating], progress: Progress) -> None:
         unknown = [film_id for _, film_id, _ in ratings if film_id not in self._places]
-        if unknown and len(unknown) == len(ratings):
+        if len(unknown) == len(ratings):
             example = self._films[0]
             raise NightreelError(
                 f"No film in the file is in the build: the first is {unknown[0]!r}. "

@@ -71,7 +71,11 @@ def test_an_unknown_film_is_counted_and_its_rater_still_served(run):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("movieId,rating\n9999,5\n", "No film in the file"), ("movieId,rating\n1,9\n", "line 2")],
+    [
+        ("movieId,rating\n9999,5\n", "No film in the file"),
+        ("movieId,rating\n1,9\n", "line 2"),
+        ("movieId,rating\n", "no ratings"),
+    ],
 )
 def test_a_file_that_cannot_be_used_prints_no_list(run, text, cause):
     result = run(text, "--csv")

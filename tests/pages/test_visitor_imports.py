@@ -133,6 +133,7 @@ def test_a_file_that_cannot_be_used_is_named_with_the_cause(visitor):
         (zipped({"notes.txt": "Heat"}), "neither ratings.csv nor watched.csv"),
         (zipped({"ratings.csv": " " * 21_000_000}), "unzips to over 20 MB"),
         (("long.csv", "Title,Rating\n" + "Heat,4\n" * 50_001), "over 50,000 rows"),
+        (("ten.csv", "Title,Year,Rating\nHeat,1995,4\nEmma,1996,9\n"), "name the column Rating10"),
         (("later.csv", "title,rating,nightreelFormat\nHeat,4,2\n"), "newer version"),
     ):
         message = visitor.bring(file).report.get_by_role("alert").inner_text()

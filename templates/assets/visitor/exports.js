@@ -41,10 +41,12 @@ Nightreel.define(
       return any("title", "imdbId") && any("outOfFive", "outOfTen", "letterboxd");
     }
 
+    const numberIn = (text = "") => Number(text.normalize("NFKC").replace(",", "."));
+
     function verdictOf({ outOfFive, outOfTen, letterboxd, status }) {
       const [text, top] = outOfFive || outOfTen === undefined ? [outOfFive, 5] : [outOfTen, 10];
       if (text) {
-        const stars = (Number(text.replace(",", ".")) * 5) / top;
+        const stars = (numberIn(text) * 5) / top;
         if (stars >= 0.5 && stars <= 5) return { verdict: { status: "rated", stars } };
         return { fault: `“${text}” is not a rating from ${top / 10} to ${top}` };
       }
@@ -66,7 +68,7 @@ Nightreel.define(
         id: plain(cells.id),
         imdbId: imdb ? `tt${imdb.padStart(7, "0")}` : null,
         title: plain(title),
-        year: Number(year?.replace(/[.,]0+$/, "").replace(/\D/g, "")) || null,
+        year: numberIn(year?.replace(/(?<=^\d)\D(?=\d{3})/, "")) || null, // a spreadsheet's "1,999" too,
         kind: cells.kind ?? "",
         date: /^\d{4}-\d\d-\d\d/.test(cells.date) ? cells.date : "",
         address: (cells.diary === undefined && cells.letterboxd) || "", // a diary's is of an entry
@@ -101,7 +103,11 @@ Nightreel.define(
         throw new Refusal(`has over ${MOST_ROWS.toLocaleString("en")} rows.`);
       const columns = [...columnsOf(header)];
       const cellsOf = (line) => columns.map(([role, n]) => [role, line[n]?.trim() ?? ""]);
-      const rows = lines.map((line) => rowOf(Object.fromEntries(cellsOf(line))));
+      const table = lines.map((line) => Object.fromEntries(cellsOf(line)));
+      // Its low ratings would pass for stars, and be read as twice what they are.
+      if (table.filter(({ outOfFive }) => numberIn(outOfFive) > 5).length > table.length / 3)
+        throw new Refusal("has ratings above 5. If they are out of 10, name the column Rating10.");
+      const rows = table.map(rowOf);
       // Oldest first, so that the last word on a film that a diary repeats is the latest.
       return rows.sort((a, b) => (a.date > b.date) - (a.date < b.date));
     }

@@ -40,7 +40,7 @@ Nightreel.define(
       }
 
       function reason({ film, because }, genre = film.genres[0]) {
-        if (because) return ["Because you liked ", cards.link(because)];
+        if (because) return [element("span", {}, "Because you liked ", cards.link(because))];
         return [isWellKnown(film) ? "Popular" : "Lesser-known", genre && ` in ${genre}`];
       }
 
