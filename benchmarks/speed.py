@@ -31,6 +31,7 @@ from generator.data.sources import locate
 from generator.evaluation.metrics import list_quality
 from generator.evaluation.splits import random_fifth
 from generator.models.ranking import EPOCHS, factorise, liking
+from generator.parallel import one_blas_thread
 from generator.progress import SILENT
 
 REPEATS = 3
@@ -104,7 +105,8 @@ def fit_beside_als(source: Path) -> None:
     hidden = random_fifth(ratings)
 
     def ours(known):
-        factors = factorise(known, liking(known.stars), epochs=EPOCHS)
+        with one_blas_thread():  # as in a build
+            factors = factorise(known, liking(known.stars), epochs=EPOCHS)
         return lambda users: factors.users[users] @ factors.films.T
 
     def theirs(known):

@@ -12,7 +12,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
 
 # The most cells of a dense users x films or films x films array that exist at one time.
-BLOCK_CELLS = 2**22
+BLOCK_CELLS = 2**21
 
 
 def blocks(rows: int, width: int) -> list[Indices]:

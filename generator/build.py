@@ -1,5 +1,6 @@
 """The whole job: ratings in; a database and a site out."""
 
+import gc
 import json
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -55,6 +56,8 @@ def build(
         from generator.publish.checks import check_database
         from generator.store.datasette_files import datasette_files
 
+        # A build makes millions of small objects and next to no cycles: look for those seldom.
+        gc.set_threshold(100_000)
         staging = Staging(out, previous.manifest)
         dataset = plan.load(progress)
         if not (force or unchanged):  # unchanged input has passed, or was forced, before

@@ -32,8 +32,10 @@ def audience_links(ratings: Ratings) -> Sparse:
     precision = inv(together, overwrite_a=True, assume_a="pos")
     weights = precision / -np.diag(precision)
     np.fill_diagonal(weights, 0)
-    links = _strongest(csr_array(weights)).tocoo()
-    return csr_array((links.data, (head[links.row], head[links.col])), shape=(len(counts),) * 2)
+    kept = min(LINKS_PER_FILM, len(head))
+    columns = np.argpartition(np.abs(weights), -kept, axis=1)[:, -kept:]
+    values = np.take_along_axis(weights, columns, axis=1).ravel()
+    return csr_array((values, (head.repeat(kept), head[columns].ravel())), (len(counts),) * 2)
 
 
 def audience_ridge(ratings: Ratings) -> float:

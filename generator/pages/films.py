@@ -14,18 +14,15 @@ from generator.pages.catalogue import ListedFilm
 from generator.pages.context import Site, root_of
 from generator.pages.figures import histogram
 from generator.pages.queries import queries
-from generator.progress import Progress
 
 SQL = queries("films")
 
 PARTS_KEPT = 30_000
 
 
-def film_pages(site: Site, progress: Progress) -> Iterator[File]:
+def film_pages(site: Site) -> Iterator[File]:
     draw = FilmPage(site)
-    pages = {film.page: film for film in site.films.values() if film.page}
-    for path, film in progress.track(pages.items(), "Drawing film pages"):
-        yield draw(path, film)
+    return (draw(film.page, film) for film in site.films.values() if film.page)
 
 
 class FilmPage:

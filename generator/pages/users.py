@@ -15,7 +15,6 @@ from generator.pages.context import Site, root_of
 from generator.pages.covers import hue_of
 from generator.pages.figures import Bar, Figure, bars, columns
 from generator.pages.queries import queries
-from generator.progress import Progress
 
 SQL = queries("users")
 
@@ -26,9 +25,8 @@ Entry = tuple[str, int, float | None, str | None, str | None, int]
 Rated = list[tuple[ListedFilm, float]]
 
 
-def user_pages(site: Site, progress: Progress) -> Iterator[File]:
-    users = site.db.execute(catalogue.SQL["users"])
-    for user in progress.track(users, "Drawing user pages", site.users):
+def user_pages(site: Site) -> Iterator[File]:
+    for user in site.db.execute(catalogue.SQL["users"]):
         cards = site.cards(root_of(user["page"]))
         lists = {"": _entries(site, cards, site.rows(SQL["top_list"], user["id"]))}
         for genre in site.genres:

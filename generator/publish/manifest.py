@@ -85,7 +85,7 @@ class Manifest:
             "unsettled": sorted(self.unsettled),
             "files": self.files,
         }
-        return json.dumps(stored, separators=(",", ":")).encode()
+        return json.dumps(stored, separators=(",", ":"), sort_keys=True).encode()
 
     def paths(self) -> set[str]:
         return self.files.keys() | self.unsettled
