@@ -11,8 +11,9 @@ site: .venv/installed
 serve: .venv/installed
 	@$(BIN)/nightreel serve $(ARGS)
 
+# The workers have a core each, and BLAS's own threads would only compete with them.
 test: .venv/installed-dev
-	$(BIN)/pytest --quiet --numprocesses auto --dist loadfile $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -29,7 +29,7 @@ def pick(matrix: Sparse, columns: Indices) -> Floats:
 
 def pair_products(left: Floats, right: Floats, rows: Indices, columns: Indices) -> Floats:
     """`(left @ right.T)[rows, columns]`, without the rest of the product."""
-    products = np.empty(len(rows), np.float32)
+    products = np.empty(len(rows), np.result_type(left, right))
     for pairs in blocks(len(rows), 8 * left.shape[1]):  # small enough to stay in the cache
         products[pairs] = np.vecdot(left[rows[pairs]], right[columns[pairs]])
     return products

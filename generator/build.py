@@ -12,8 +12,8 @@ from generator import __version__
 from generator.addresses import page_name
 from generator.fingerprint import fingerprint_of
 from generator.folders import DB, SITE
-from generator.guards import check_not_cut_off, check_places
-from generator.members import Secret, members_secret
+from generator.guards import check_not_cut_off, check_places, continues
+from generator.members import Secret, members_secret, new_secret
 from generator.plan import Flags, Plan, make_plan
 from generator.previous import portable
 from generator.progress import SILENT, Progress
@@ -42,7 +42,7 @@ def build(
         check_places(plan)
         settings, previous = plan.settings, plan.previous
         fingerprint = fingerprint_of(plan)
-        earlier_mark = None if new_links else previous.setting("secret_mark")
+        earlier_mark = previous.setting("secret_mark")
 
         unchanged = previous.record is not None and previous.record.fingerprint == fingerprint
         more_wanted = force or new_links or (compare and not previous.setting("compared"))
@@ -52,9 +52,9 @@ def build(
             return Outcome()
 
         # Imported only now: loading the numerical libraries takes longer than all of the above.
+        from generator.pages.datasette_files import datasette_files
         from generator.pages.site import render_site
         from generator.publish.checks import check_database
-        from generator.store.datasette_files import datasette_files
 
         # A build makes millions of small objects and next to no cycles: look for those seldom.
         gc.set_threshold(100_000)
@@ -66,10 +66,12 @@ def build(
         public = settings.members == "public" or (
             settings.members is None and dataset.origin.redistributable
         )
-        secret = None if public else members_secret(out, earlier_mark)
+        secret = (
+            None if public else (new_secret if new_links else members_secret)(out, earlier_mark)
+        )
         user_pages = list(map(secret.page if secret else _public_page, dataset.user_ids))
 
-        record = _record(plan, fingerprint, secret, compare)
+        record = _record(plan, dataset, fingerprint, secret, compare)
         database = staging.open()
         _train_into(database, plan, record, dataset, user_pages, progress)
         if compare:
@@ -110,7 +112,7 @@ def _train_into(
             personal=personal_lists(trained.model, ratings, films, progress),
             similar=similar_lists(ratings, films, record.private, progress),
             user_pages=user_pages,
-            previous=plan.previous.database,
+            previous=plan.previous.database if continues(plan, dataset) else None,
         )
 
 
@@ -130,10 +132,14 @@ def _public_page(user_id: str) -> str:
     return f"users/{page_name(user_id)}.html"
 
 
-def _record(plan: Plan, fingerprint: str, secret: Secret | None, compared: bool) -> BuildRecord:
+def _record(
+    plan: Plan, dataset: "Dataset", fingerprint: str, secret: Secret | None, compared: bool
+) -> BuildRecord:
     settings = plan.settings
     kept = asdict(settings)
     kept |= kept.pop("reading") | kept.pop("site")
+    kept["ratings_read"] = len(dataset.ratings)
+    kept["scale_used"] = (dataset.scale.low, dataset.scale.high)
     kept["compared"] = compared
     kept["members_flag"] = plan.members_flag
     kept["secret_mark"] = secret.mark if secret and settings.site.user_pages else None

@@ -32,16 +32,17 @@ def check_places(plan: Plan) -> None:
 def check_not_cut_off(plan: Plan, dataset: "Dataset") -> None:
     """Stop on input that has lost over a fifth of its ratings, under its old name or a new one."""
     before, now = plan.previous.ratings, len(dataset.ratings)
-    if 5 * now < 4 * before and (plan.same_source or _mostly_known(plan, dataset)):
+    if 5 * now < 4 * before and continues(plan, dataset):
         raise NightreelError(
             f"The input has {now:,} ratings, and the previous build had {before:,}. Losing over a "
             "fifth suggests an export that was cut off. If it is right, build with --force."
         )
 
 
-def _mostly_known(plan: Plan, dataset: "Dataset") -> bool:
-    """Whether most of these ratings were in the previous build, by a sample across them."""
-    assert plan.previous.database
+def continues(plan: Plan, dataset: "Dataset") -> bool:
+    """Whether this is the previous build's source, or mostly its ratings under another name."""
+    if plan.same_source or not plan.previous.database:
+        return plan.same_source
     ratings = dataset.ratings
     query = "select 1 from ratings where user_id = ? and film_id = ? and abs(rating - ?) < 0.01"
     sample = [

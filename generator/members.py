@@ -56,6 +56,16 @@ def members_secret(out: Path, earlier_mark: str | None) -> Secret:
     return secret
 
 
+def new_secret(out: Path, earlier_mark: str | None) -> Secret:
+    """A secret other than the one behind the earlier private pages."""
+    secret = members_secret(out, None)
+    if secret.mark != earlier_mark:
+        return secret
+    if VARIABLE in os.environ:
+        raise NightreelError(f"New links need a new secret. Change {VARIABLE}, and build again.")
+    return _create(out / SECRET_FILE)
+
+
 def _parse(stored: bytes, place: str) -> Secret:
     match = _VERSIONED.fullmatch(stored.strip())
     assert match

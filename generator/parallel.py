@@ -26,8 +26,10 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def in_parallel(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
-    """`map(work, blocks)` on threads, in order, and only a few results ahead of the reader.
+def in_parallel(
+    work: Callable[[Block], Result], blocks: Iterable[Block], ahead: int = WORKERS
+) -> Iterator[Result]:
+    """`map(work, blocks)` on threads, in order, and at most `ahead` results before the reader.
 
     NumPy, SciPy and SQLite release the interpreter's lock.
     """
@@ -35,7 +37,7 @@ def in_parallel(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Ite
         pending: deque[Future[Result]] = deque()
         for block in blocks:
             pending.append(pool.submit(work, block))
-            if len(pending) > WORKERS:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -1,6 +1,5 @@
 """What a build knows of the one before it in the same folder."""
 
-import json
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -21,32 +20,36 @@ class Previous:
 
     manifest: Manifest
     database: Path | None = None  # None if it is missing or damaged
-    scale: Scale | None = None
-    ratings: int = 0
 
     @classmethod
     def read(cls, out: Path) -> Self:
         manifest = Manifest.read(out)
         try:
             with closing(open_build(out)) as db:
-                record, dataset = read_record(db), db.execute("select * from dataset").fetchone()
+                record = read_record(db)
         except NewerDatabaseError:
             raise
         except (NightreelError, sqlite3.DatabaseError):
             return cls(manifest)
         if manifest.record is None:
             manifest = Manifest(record, {}, frozenset({DATABASE}))
-        elif manifest.record.source != record.source:
-            return cls(manifest, out / DATABASE)  # a killed run was changing the source
-        scale = Scale(dataset["scale_low"], dataset["scale_high"])
-        return cls(manifest, out / DATABASE, scale, dataset["ratings"])
+        return cls(manifest, out / DATABASE)
 
     @property
     def record(self) -> BuildRecord | None:
         return self.manifest.record
 
+    @property
+    def scale(self) -> Scale | None:
+        ends = self.setting("scale_used")
+        return Scale(*ends) if ends else None
+
+    @property
+    def ratings(self) -> int:
+        return self.setting("ratings_read") or 0
+
     def setting(self, key: str) -> Any:
-        return json.loads(self.record.settings).get(key) if self.record else None
+        return self.record.setting(key) if self.record else None
 
 
 def portable(path: str | Path, out: Path) -> str:

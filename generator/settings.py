@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from difflib import get_close_matches
 from math import inf
 from os.path import expanduser, normpath
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from generator.data.options import ReadOptions
 from generator.data.releases import RELEASES
-from generator.errors import NightreelError
+from generator.errors import NightreelError, nearest
 from generator.folders import SETTINGS
 from generator.models.registry import DEFAULT_MODEL, MODELS
 from generator.pages.options import SiteOptions
@@ -137,5 +136,4 @@ def _check_values(settings: Settings) -> None:
 
 
 def _nearest(word: str, known: Iterable[str]) -> str:
-    (nearest,) = get_close_matches(word.lower(), list(known), n=1, cutoff=0)
-    return f"The nearest known one is {nearest!r}."
+    return f"The nearest known one is {nearest(word, known)!r}."

@@ -1,6 +1,5 @@
 """The closing summary: what a build holds, what changed, and what to open."""
 
-import json
 import shlex
 import sqlite3
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generator.folders import HOME_PAGE, SITE
+from generator.plain_text import counted
 from generator.publish.hosts import host_warnings
 from generator.publish.staging import Published
 from generator.store.read import open_build, read_record
@@ -41,7 +41,7 @@ def summary(out: Path, outcome: Outcome, command: str) -> Iterator[str]:
             ]
     if record.stand_in:
         rows.append(("Note", STAND_IN))
-    if json.loads(record.settings)["secret_mark"]:
+    if record.setting("secret_mark"):
         rows.append(("Members", f"private. For their links, run: {command} links{where}"))
     rows.append(("Open", (out / HOME_PAGE).absolute().as_uri()))
     rows.append(("Serve", f"{command} serve{where}"))
@@ -51,7 +51,7 @@ def summary(out: Path, outcome: Outcome, command: str) -> Iterator[str]:
 def _contents(db: sqlite3.Connection) -> Iterator[tuple[str, str]]:
     (name,) = db.execute("select name from origins where role = 'ratings'").fetchone()
     build = db.execute("select * from history order by rowid desc").fetchone()
-    sizes = ", ".join(_count(build[f"{noun}s"], noun) for noun in ("rating", "user", "film"))
+    sizes = ", ".join(counted(build[f"{noun}s"], noun) for noun in ("rating", "user", "film"))
     yield "Data", f"{name}: {sizes}"
     figures = []
     if build["ndcg"] is not None:
@@ -68,10 +68,6 @@ def _files(published: Published) -> Iterator[tuple[str, str]]:
 
     sizes = {path: entry.size for path, entry in published.files.items() if in_site(path)}
     written, removed = sum(map(in_site, published.written)), sum(map(in_site, published.removed))
-    size = f"{_count(len(sizes), 'file')}, {sum(sizes.values()) / 10**6:,.1f} MB"
+    size = f"{counted(len(sizes), 'file')}, {sum(sizes.values()) / 10**6:,.1f} MB"
     yield "Site", f"{size}; {written:,} written, {removed:,} removed"
     yield from (("Warning", warning) for warning in host_warnings(sizes))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -192,3 +192,11 @@ def test_the_title_and_base_url_reach_the_site(night):
     assert "https://example.org/films/films/1.html" in (night / "site/sitemap.xml").read_text()
     assert links(night)[MEMBERS[0]].startswith("https://example.org/films/users/")
     assert json.loads(query(night, "select settings from build")[0][0])["title"] == "Rex"
+
+
+def test_the_owners_templates_reach_datasette_too(night):
+    (night / "look/datasette/templates").mkdir(parents=True)
+    (night / "look/datasette/templates/base.html").write_text("Our club")
+    (night / "nightreel.toml").write_text('templates = "look"')
+    built(night)
+    assert (night / "db/templates/base.html").read_text() == "Our club"

@@ -93,7 +93,7 @@ def test_a_forced_build_that_was_killed_is_finished_without_force(night):
     export(night / "ratings.csv", RATINGS[:70])
     assert stopped(night, MOMENTS["before the database"], "--force").returncode == -signal.SIGKILL
     built(night)
-    assert query(night, "select ratings from dataset") == [(70,)]
+    assert query(night, "select count(*) from ratings") == [(70,)]
 
 
 def assert_fails_cleanly(out, run, message):

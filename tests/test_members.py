@@ -153,3 +153,21 @@ def test_links_says_when_there_are_no_pages(night):
     result = nightreel("links", "--out", night)
     assert result.exit_code == 1
     assert "no members' pages" in result.stderr
+
+
+def test_new_links_replace_a_saved_secret_that_has_leaked(night):
+    before = links(night)
+    built(night, "--new-links")
+    assert not set(links(night).values()) & set(before.values())
+    assert not (night / "site" / before[MEMBERS[0]]).exists()
+    assert "Nothing has changed" in built(night)
+
+
+def test_new_links_are_refused_while_the_variable_holds_the_old_secret(night, monkeypatch):
+    monkeypatch.setenv("NIGHTREEL_SECRET", (night / ".nightreel/secret").read_text())
+    assert "Change NIGHTREEL_SECRET" in refused(night, "--new-links")
+
+
+def test_the_public_total_gives_no_withheld_count_away(night):
+    (shown,) = query(night, "select coalesce(sum(ratings_count), 0) from films")
+    assert query(night, "select ratings from dataset") == [shown] != [(len(RATINGS),)]

@@ -8,7 +8,7 @@ import pytest
 from generator.chance import uniform
 from generator.evaluation.metrics import list_quality, rating_error
 from generator.evaluation.splits import inner_holdout, latest_fifth
-from generator.lists.top import top
+from generator.top import top
 from generator.training import WATCHED_SHARE, train
 from tests.factories import planted, ratings_of
 

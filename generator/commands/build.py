@@ -64,7 +64,7 @@ metadata_option = click.option(
 @click.option(
     "--new-links",
     is_flag=True,
-    help="Go on without the previous build's secret. Every member's link changes.",
+    help="Change every member's link, as when the secret is lost or has leaked.",
 )
 @out_option
 def build(

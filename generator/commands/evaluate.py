@@ -12,10 +12,11 @@ import click
 from generator.commands.build import data_option, metadata_option
 from generator.commands.lists import typed_text
 from generator.commands.output import Form, form_options, note, out_option, print_rows
-from generator.data.titles import parse_title, search_key
+from generator.data.titles import search_key
 from generator.errors import NightreelError
 from generator.evaluation import results, tables
 from generator.models.registry import MODELS
+from generator.store.functions import parse_typed
 
 if TYPE_CHECKING:
     from generator.data.dataset import Dataset
@@ -91,7 +92,7 @@ def evaluate(
 
 def _position_of(dataset: "Dataset", typed: str) -> int:
     """The most rated film with this title, and year if one is given; or else with this id."""
-    films, (title, year, _) = dataset.films, parse_title(typed)
+    films, (title, year, _) = dataset.films, parse_typed(typed)
     keys = [{*map(search_key, (film.title, *film.other_titles))} for film in films]
     key = search_key(title)
     fitting = [n for n, film in enumerate(films) if key in keys[n] and year in (None, film.year)]

@@ -1,6 +1,5 @@
 """`nightreel links`"""
 
-import json
 from contextlib import closing
 from pathlib import Path
 
@@ -27,7 +26,7 @@ def links(form: Form, out: Path) -> None:
     """
     with closing(open_build(out)) as db:
         record = read_record(db)
-        if not json.loads(record.settings)["user_pages"]:
+        if not record.setting("user_pages"):
             raise NightreelError(
                 "The last build has no members' pages. Remove user_pages = false from "
                 "nightreel.toml, and build again."

@@ -46,15 +46,19 @@ def recommend(
             found = run_query(db, "recommend", user=user, genre=genre, count=count)
             print_list(found, count, form, f"{genre or 'Films'} for user {user}", TABLE_COLUMNS)
         if ratings is not None:
-            _for_visitors(db, ratings, find_genre(db, genre), count, form)
+            _for_visitors(db, out, ratings, find_genre(db, genre), count, form)
 
 
-def _for_visitors(db: sqlite3.Connection, path: Path, genre: str, count: int, form: Form) -> None:
+def _for_visitors(
+    db: sqlite3.Connection, out: Path, path: Path, genre: str, count: int, form: Form
+) -> None:
     from generator.data.pairs import read_people
+    from generator.settings import read_settings
     from generator.store.visitors import COLUMNS, Visitors
     from generator.terminal import shown_progress
 
     visitors = Visitors(db)
     with shown_progress() as progress:
-        rows = visitors.lists(read_people(path, visitors.scale, progress), genre, count, progress)
+        people = read_people(path, visitors.scale, progress, read_settings(out).reading.day_first)
+        rows = visitors.lists(people, genre, count, progress)
     print_rows(COLUMNS, rows, form, table_columns=VISITOR_COLUMNS)

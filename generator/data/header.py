@@ -12,6 +12,7 @@ from generator.errors import NightreelError
 
 DOUBLE_COLON = "::"
 _ML_100K = {r"u\.item": "|", r"u\.data|u\w\.(base|test)": "\t"}
+_SEPARATORS = ",;\t|"
 _SEARCHED_LINES = 50
 _SEARCHED_WIDTH = 10_000
 
@@ -55,8 +56,11 @@ def find_header(file: DataFile, form: Form) -> Header:
 
 
 def _split(line: str) -> tuple[str, list[str]]:
+    sniffer = csv.Sniffer()
+    # Left alone it prefers a comma, even the one in "Member;Film;Rating (0,5-5)".
+    sniffer.preferred = sorted(_SEPARATORS, key=line.count, reverse=True)
     try:
-        separator = csv.Sniffer().sniff(line, ",;\t|").delimiter
+        separator = sniffer.sniff(line, _SEPARATORS).delimiter
     except csv.Error:
         return "", [line.strip()]
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -22,7 +22,7 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
 
 
 def read_people(
-    path: Path, scale: Scale, progress: Progress = SILENT
+    path: Path, scale: Scale, progress: Progress = SILENT, day_first: bool | None = None
 ) -> list[tuple[str, str, float]]:
     """(user, film, rating on `scale`), by user and then film. Repeats merge as in a build."""
     notes = Notes()
@@ -35,7 +35,7 @@ def read_people(
         indices_of(table["user"], user_ids),
         indices_of(table["film"], film_ids),
         numbers_of(table)[table["rating"].codes],
-        times_of(table, None, notes),
+        times_of(table, day_first, notes),
     )
     notes.tally(len(table) - len(users), "Repeated ratings of a film by one user, merged")
     for note in notes:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from generator.arrays import Indices
 from generator.data.catalogue import Films, film_of, is_code, title_as_id
-from generator.data.cells import year_in
+from generator.data.cells import details_in, year_in
 from generator.data.forms import header_key
 from generator.data.notes import Notes
 from generator.data.table import Column, Table
@@ -23,6 +23,8 @@ def identify(table: Table, catalogue: Films, notes: Notes) -> tuple[Column, Film
     table.limit_names("title")
     by_id = _has_ids(table, catalogue)
     ids = table["film"] if by_id else _ids_from_titles(table, catalogue, notes)
+    if not by_id:
+        _refuse_namesakes(table, ids)
     lacking = _details(table, ids, set(ids.values[1:]) - catalogue.keys())
     nameless = sum(by_id and "title" not in cells for cells in lacking.values())
     if catalogue and nameless == len(ids.values) - 1:
@@ -49,7 +51,7 @@ def _has_ids(table: Table, catalogue: Films) -> bool:
     known = sum(
         parse_title(cell).title != catalogue[cell].title for cell in catalogue.keys() & cells
     )
-    return 2 * max(known, sum(map(is_code, cells))) > len(cells)
+    return 2 * known > len(cells) or all(map(is_code, cells))
 
 
 def _ids_from_titles(table: Table, catalogue: Films, notes: Notes) -> Column:
@@ -62,6 +64,19 @@ def _ids_from_titles(table: Table, catalogue: Films, notes: Notes) -> Column:
     film_ids = match_titles(uses, catalogue, notes)
     codes = {film_id: code for code, film_id in enumerate(["", *set(film_ids.values())])}
     return Column(list(codes), np.array([codes[film_ids[text]] for text in typed], np.int32)[rows])
+
+
+def _refuse_namesakes(table: Table, ids: Column) -> None:
+    """Two films of one title must not be merged where the table itself tells them apart."""
+    for role in sorted(table.columns.keys() & {"imdb", "tmdb"}):
+        linked: dict[str, object] = {}
+        for film_id, cell, _ in _pairs(ids, table[role])[1]:
+            link = details_in({role: cell}).get(f"{role}_id")
+            if link and linked.setdefault(film_id, link) != link:
+                header = table.headers[role]
+                fix = f'Add a column of years, or set film_column = "{header}" in nightreel.toml.'
+                fault = f"has more than one {quoted(header)}, so it is several films. {fix}"
+                raise table.error(ids.rows(film_id.__eq__), "film", fault)
 
 
 def _details(table: Table, ids: Column, wanted: set[str]) -> dict[str, dict[str, str]]:

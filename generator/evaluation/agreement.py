@@ -16,7 +16,6 @@ from generator.data.ratings import Ratings
 from generator.evaluation.metrics import rmse
 from generator.evaluation.results import Agreement
 from generator.lists.similar import similar_lists
-from generator.lists.top import LIST_LENGTH
 from generator.models.base import Training
 from generator.models.classic.item_knn import ItemKnn
 from generator.models.classic.neighbours import neighbours
@@ -24,6 +23,7 @@ from generator.models.classic.similarity import Similarity
 from generator.models.registry import DEFAULT_MODEL, NEIGHBOUR_MODELS
 from generator.privacy import MIN_RATERS
 from generator.progress import Progress
+from generator.top import LIST_LENGTH
 
 MOST_FILMS = 5000  # about this many lists are looked at, in a catalogue that has more
 FEWEST_PAIRS = 5  # a mean of fewer would be close to one pair's own figure

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from generator.arrays import Floats, Indices, Mask, blocks
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED, TOP_STARS
-from generator.lists.top import LIST_LENGTH, top
+from generator.top import LIST_LENGTH, top
 
 DISCOUNTS = 1 / np.log2(np.arange(LIST_LENGTH) + 2)
 

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from generator.evaluation.results import SPLITS, Agreement, Comparison, Score, Split
+from generator.plain_text import counted
 
 SCORE_HEADINGS = (
     "Method", "nDCG@20", "Recall@20", "Coverage", "Seconds",
@@ -64,7 +65,7 @@ def elbow_table(found: Comparison) -> Table:
 
 def _about(split: Split) -> str:
     ratings = "Ratings" if split.hidden_ratings is None else f"{split.hidden_ratings:,} ratings"
-    users = f"{split.users:,} user{'' if split.users == 1 else 's'}"
+    users = counted(split.users, "user")
     new = f" New users among them, with no earlier rating: {split.new_users:,}."
     return f"{ratings} of {users} were hidden.{new if split.split == 'time' else ''}"
 

@@ -37,7 +37,9 @@ def personal_lists(
     genres = Genres(films, ratings.film_counts)
     pool = Pool(model, ratings, genres)
     runs = blocks(ratings.n_users, pool.width)
-    lists = in_parallel(lambda users: _described(model, genres, users, pool.best(users)), runs)
+    lists = in_parallel(
+        lambda users: _described(model, genres, users, pool.best(users)), runs, ahead=8
+    )
     return progress.track(lists, "Making lists", len(runs))
 
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from generator.arrays import Floats, Indices, Sparse, blocks
 from generator.data.ratings import Ratings
 from generator.lists.genres import Genres
-from generator.lists.top import LIST_LENGTH, top
 from generator.models.base import Model
+from generator.top import LIST_LENGTH, top
 
 POOL_FILMS = 15_000
 POOL_FILMS_PER_GENRE = 500

@@ -9,11 +9,11 @@ from generator.arrays import Floats, Indices, Mask, blocks
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.lists.likeness import Likeness
-from generator.lists.top import LIST_LENGTH, top
 from generator.lists.wording import reasons
 from generator.parallel import in_parallel
 from generator.privacy import publishable, without_withheld_tags
 from generator.progress import SILENT, Progress
+from generator.top import LIST_LENGTH, top
 
 HUB_SHARE = 0.05  # of all the lists: the most that may hold any one film
 

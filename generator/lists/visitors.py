@@ -14,9 +14,9 @@ import numpy as np
 from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
 from generator.data.scale import LIKED, TOP_STARS
-from generator.lists.top import top
 from generator.models.base import NO_FILM
 from generator.models.visitors import FEWEST_RATERS, VisitorModel, steps
+from generator.top import top
 
 LOWEST_STARS = 0.5
 TIER = 1000  # more than any two scores differ by

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
 from generator.data.ratings import Ratings
@@ -86,3 +88,10 @@ class Model(ABC):
         None if this model gives no reasons.
         """
         return None
+
+
+def greatest_share(liked: Indices, shares: Floats) -> Indices:
+    """For each column of `shares` (liked films x films), the liked film that adds most to it."""
+    if not len(liked):
+        return np.full(shares.shape[1], NO_FILM)
+    return np.where(shares.max(axis=0) > 0, liked[shares.argmax(axis=0)], NO_FILM)

@@ -140,8 +140,8 @@ def _squash(values: Floats) -> None:
 
 def _mix(counts: Indices) -> Floats:
     """Users x 2: how far each is a light rater, and how far a heavy one."""
-    heavy = np.interp(np.log(counts + 1), np.log([LIGHT, HEAVY]), [0, 1])
-    return np.stack([1 - heavy, heavy], axis=1, dtype=np.float32)
+    heavy = (np.log((counts + 1) / LIGHT) / np.log(HEAVY / LIGHT)).clip(0, 1)
+    return np.array([1 - heavy, heavy], np.float32).T
 
 
 def _candidates(signals: Signals, users: Indices) -> tuple[Indices, Floats]:

@@ -22,7 +22,7 @@ from generator.data.ratings import Ratings
 from generator.errors import NightreelError
 from generator.parallel import in_parallel
 
-RUN_RATINGS = 4096  # few enough that their factors stay in the processor's cache
+RUN_RATINGS = 8192  # few enough that their factors stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

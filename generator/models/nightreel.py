@@ -10,7 +10,7 @@ import numpy as np
 from generator.arrays import Floats, Indices
 from generator.data.scale import LIKED
 from generator.evaluation.splits import inner_holdout
-from generator.models.base import NO_FILM, Model, Training
+from generator.models.base import Model, Training, greatest_share
 from generator.models.blend import Blend
 from generator.models.signals import Signals
 from generator.models.stars import disliked_below
@@ -63,10 +63,7 @@ class Nightreel(Model):
     def because(self, user: int, films: Indices) -> Indices:
         rated, stars, _ = self.signals.rated_by(user)
         liked = stars >= LIKED
-        if not liked.any():
-            return np.full(len(films), NO_FILM)
-        shares = self.blend.shares(self.signals, user, films)[liked]
-        return np.where(shares.max(axis=0) > 0, rated[liked][shares.argmax(axis=0)], NO_FILM)
+        return greatest_share(rated[liked], self.blend.shares(self.signals, user, films)[liked])
 
     @cached_property
     def _disliked(self) -> float:

@@ -6,10 +6,9 @@ annotated with its `Range`.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
-from generator.errors import NightreelError
+from generator.errors import NightreelError, nearest
 
 T = TypeVar("T")
 
@@ -50,5 +49,4 @@ def _checked(name: str, value: str | float, hint: Any) -> Any:
 def _nearest(word: str, known: Collection[str]) -> str:
     if not known:
         return "It takes none."
-    (nearest,) = get_close_matches(word.lower(), known, n=1, cutoff=0)
-    return f"The nearest is {nearest!r}, of: {', '.join(known)}."
+    return f"The nearest is {nearest(word, known)!r}, of: {', '.join(known)}."

@@ -29,7 +29,7 @@ MODELS = {
     "kd-tree": Entry("classic.kd_tree:KdTree", "Your ratings of films with like genres and cast"),
     "autoencoder": Entry("classic.autoencoder:Autoencoder", "A network with one hidden layer"),
     "deep-autoencoder": Entry(
-        "classic.autoencoder:DeepAutoencoder", "A network with three hidden layers"
+        "classic.deep_autoencoder:DeepAutoencoder", "A network with three hidden layers"
     ),
     "hybrid": Entry("classic.hybrid:Hybrid", "0.7 of deep-autoencoder and 0.3 of kd-tree"),
 }

@@ -17,16 +17,17 @@ from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.models.base import Model
 from generator.models.nightreel import Nightreel
-from generator.models.ranking import EPOCHS, Factorisation, Factors, liking
+from generator.models.ranking import EPOCHS, factorise, liking
+from generator.models.stars import BIAS_RIDGE, TREND_RIDGE, disliked_below
 from generator.models.traits import MOST_BANDS, fame_of, genre_names, trust_in, unit_rows, years_of
 from generator.privacy import publishable
 
 FACTORS = 48  # the strongest; the rest add nothing that can be measured
+PRIVATE_FACTORS = 64  # fitted anew, since the build's own have seen the withheld ratings
 MOST_FILMS = 20_000  # with a row of their own, which bounds the download at about 1 MB
 FEWEST_RATERS = 3  # a film with fewer has, in effect, the factors of one of them
 ERA_YEARS = 8
 BIAS_STEP, FACTOR_STEP = 1 / 64, 1 / 127
-BIAS_RIDGE, TREND_RIDGE = 5.0, 25.0  # in ratings, as in `stars`
 
 
 class Described(Protocol):
@@ -77,10 +78,11 @@ class VisitorModel:
     def fit(cls, ratings: Ratings, films: Sequence[Film], private: bool, published: Model) -> Self:
         if private:
             ratings = ratings.where(publishable(ratings, private)[ratings.films])
-        if isinstance(published, Nightreel) and not private:
+            taste = factorise(ratings, liking(ratings.stars), PRIVATE_FACTORS)
+        elif isinstance(published, Nightreel):
             taste = published.signals.taste
         else:
-            taste = _factorise(ratings)
+            taste = factorise(ratings, liking(ratings.stars), epochs=EPOCHS)
         counts, kinds = ratings.film_counts, Kinds.among(films)
         stars = ratings.stars if len(ratings) else np.array([3.5])
 
@@ -110,7 +112,7 @@ class VisitorModel:
             strengths=(np.square(factors).sum(axis=0) / longest**2).round(4),
             ridge=float(taste.user_ridges.mean()) / longest**2,
             mean=mean,
-            disliked=float(np.clip(mean - 0.4 * stars.std(), 2.5, 3)),
+            disliked=disliked_below(stars),
             well_known=max(int(counts[by_fame[middle]]), FEWEST_RATERS),
         )
 
@@ -118,13 +120,6 @@ class VisitorModel:
 def steps(width: int) -> Floats:
     """What 1 stands for in each column of the rows."""
     return np.array([BIAS_STEP, *[FACTOR_STEP] * (width - 1)])
-
-
-def _factorise(ratings: Ratings) -> Factors:
-    factorisation = Factorisation(ratings, liking(ratings.stars))
-    for _ in range(EPOCHS):
-        factorisation.epoch()
-    return factorisation.factors()
 
 
 def _biases(ratings: Ratings, mean: float, traits: Floats) -> Floats:

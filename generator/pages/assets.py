@@ -18,7 +18,7 @@ SHIPPED = Path(str(files("generator.templates")))
 
 def environment(overrides: Path | None) -> Environment:
     """An overriding template can extend the one that it replaces, as `nightreel/NAME`."""
-    for path in _files("", "*.html", overrides).values():
+    for path in files_of("", "*.html", overrides).values():
         _read(path)  # Jinja would not say which file it cannot decode
     shipped = PrefixLoader({"nightreel": FileSystemLoader(SHIPPED)})
     return Environment(
@@ -33,7 +33,7 @@ def environment(overrides: Path | None) -> Environment:
 
 def stylesheet(overrides: Path | None) -> str:
     """The files of `styles/` as one, without comments or indents. The owner's own come last."""
-    text = "".join(_read(path) for path in _files("styles", "*.css", overrides).values())
+    text = "".join(_read(path) for path in files_of("styles", "*.css", overrides).values())
     return re.sub(r"^\s+", "", re.sub(r"/\*.*?\*/", "", text, flags=re.S), flags=re.M)
 
 
@@ -44,7 +44,7 @@ def text_of(name: str, overrides: Path | None) -> str:
 
 def static_assets(overrides: Path | None) -> Iterator[File]:
     yield "assets/site.css", stylesheet(overrides).encode()
-    for name, path in _files("assets", "*", overrides).items():
+    for name, path in files_of("assets", "*", overrides).items():
         if name == "site.css":
             raise NightreelError(f"{path} would hide the site's stylesheet. Move it to styles/.")
         yield f"assets/{name}", path.read_bytes()
@@ -74,7 +74,7 @@ def _folders(overrides: Path | None) -> list[Path]:
     return [SHIPPED, overrides]
 
 
-def _files(kind: str, pattern: str, overrides: Path | None) -> dict[str, Path]:
+def files_of(kind: str, pattern: str, overrides: Path | None) -> dict[str, Path]:
     found = {}
     for folder in _folders(overrides):
         for path in sorted((folder / kind).rglob(pattern)):

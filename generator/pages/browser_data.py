@@ -25,8 +25,6 @@ def _films(site: Site) -> dict[str, object]:
         keys[film_id].append(key)
     films = site.films.values()
     return {
-        "scale": {"low": site.scale.low, "high": site.scale.high, "decimals": site.decimals},
-        "genres": list(site.genres),
         "columns": {
             "id": [film.id for film in films],
             "position": [film.position for film in films],

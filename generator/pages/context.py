@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from jinja2.runtime import Macro
 
 from generator.data.scale import Scale
+from generator.errors import NightreelError
 from generator.lists.charts import TIERS
 from generator.pages.assets import File, environment
 from generator.pages.cards import Cards
 from generator.pages.catalogue import SQL, ListedFilm, read_films
 from generator.pages.covers import Cover, emblems_of
 from generator.pages.options import SiteOptions
+from generator.plain_text import counted
 from generator.store.read import read_record
 
 FRAME = ("assets", "masthead", "search_form", "colophon")
@@ -53,7 +55,6 @@ class Site:
         self.timed = any(film.minutes for film in self.films.values())
         tiers = {film.tier for film in self.films.values()}
         self.tiers = [tier for tier in reversed(TIERS) if tier in tiers]
-        # Not the dataset's total, from which a reader could work out the withheld counts.
         self.ratings = sum(film.votes or 0 for film in self.films.values())
 
         self.templates = environment(options.templates)
@@ -71,7 +72,12 @@ class Site:
         return self._plain.execute(sql, parameters).fetchall()
 
     def macro(self, template: str, name: str) -> Macro:
-        macro: Macro = getattr(self.templates.get_template(template).module, name)
+        loaded = self.templates.get_template(template)
+        macro = getattr(loaded.module, name, None)
+        if not isinstance(macro, Macro):
+            raise NightreelError(
+                f"{loaded.filename} lacks the macro {name}. Start from a copy of the shipped file."
+            )
         return macro
 
     def rating(self, value: float, finer: int = 0) -> str:
@@ -106,7 +112,3 @@ class Site:
 def root_of(path: str) -> str:
     """The relative way from a page to the top of the site."""
     return "../" * path.count("/")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""Choose each film's generated cover. `styles/covers.css` and `styles/motifs.css` draw it."""
+"""Choose each film's generated cover. The covers, scenes and patterns of `styles/` draw it."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from itertools import accumulate
 
 from generator.pages.assets import File
-from generator.pages.context import Site, counted
+from generator.pages.context import Site
 from generator.pages.covers import hue_of
 from generator.pages.figures import Bar, Figure, bars, columns, lines, seats
 from generator.pages.queries import queries
+from generator.plain_text import counted
 
 SQL = queries("insights")
 

@@ -106,14 +106,16 @@ def _decades(rated: Rated) -> Figure | None:
 
 def _ratings(site: Site, rated: Rated) -> Figure | None:
     low, high = site.scale.low, site.scale.high
-    # Whole points where the scale has a few of them, else half stars.
-    step = 1 if low.is_integer() and 1 <= site.scale.star <= 2 else site.scale.star / 2
-    counts = Counter(round(rating / step) for _, rating in rated)
-    if not counts:
+    given = Counter(rating for _, rating in rated)
+    if not given:
         return None
+    # Whole points or halves where the ratings are in those, and else tenths of the scale.
+    exact = (step for step in (1, 0.5) if not any(value % step for value in (low, *given)))
+    step = next((step for step in exact if high - low <= 20 * step), (high - low) / 10)
+    counts = Counter(round((rating - low) / step) for _, rating in rated)
     return columns(
         "Ratings",
-        f"The usual rating is {counts.most_common(1)[0][0] * step:g} out of {high:g}.",
+        f"The usual rating is {given.most_common(1)[0][0]:g} out of {high:g}.",
         ("Rating", "Films"),
-        [Bar(f"{n * step:g}", counts[n]) for n in range(round(low / step), round(high / step) + 1)],
+        [Bar(f"{low + n * step:g}", counts[n]) for n in range(round((high - low) / step) + 1)],
     )

@@ -6,17 +6,17 @@ from importlib.resources import files
 from pathlib import Path
 
 from generator.errors import NightreelError
-from generator.lists.top import LIST_LENGTH
 from generator.parallel import in_parallel
 from generator.progress import SILENT, Progress
 from generator.store.read import open_database
+from generator.top import LIST_LENGTH
 
 
 def check_database(path: Path, progress: Progress = SILENT) -> None:
     """Raise on the first of the faults in `checks.sql` that the database has."""
     text = files(__package__).joinpath("checks.sql").read_text(encoding="utf-8")
     checks = [check.split("\n", 1) for check in text.split("-- fault: ")[1:]]
-    faults = in_parallel(lambda check: _fault_in(path, *check), checks)
+    faults = in_parallel(lambda check: _fault_in(path, *check), checks, ahead=len(checks))
     if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
         raise NightreelError(
             f"The new build failed a check, and was not published: {found[0]}. "

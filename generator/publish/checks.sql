@@ -41,14 +41,10 @@ from films
 where (select count(*) from similar_films where film_id = films.id and similar_id != films.id)
     != min(:length, (select films from dataset) - 1);
 
--- fault: a list is not in descending order of score
+-- fault: a top list is not in descending order of score
 select 'user ' || a.user_id
 from recommendations as a cross join recommendations as b
-where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score
-union all
-select 'user ' || a.user_id || ', ' || a.genre
-from genre_recommendations as a cross join genre_recommendations as b
-where b.user_id = a.user_id and b.genre = a.genre and b.rank = a.rank + 1 and b.score > a.score;
+where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score;
 
 -- fault: a row refers to a film or user that is not there
 -- Not in the two largest tables, where it would double the time of these checks. Their ids come

@@ -84,9 +84,9 @@ class Staging:
             with open(self._temporary(path), "r+b") as file:
                 os.fsync(file.fileno())
 
-        os.replace(self._temporary(intent), self._out / MANIFEST)
         for folder in sorted({dirname(path) for path in self._missing}):
             self._make_folder(folder)
+        os.replace(self._temporary(intent), self._out / MANIFEST)
         for path in sorted(self._written, key=self._turn):
             self._rename(path)
         for journal in JOURNALS:

@@ -15,8 +15,8 @@ from datasette.database import Database
 from datasette.plugins import pm
 
 from generator.errors import NightreelError
+from generator.pages.datasette_files import SETTINGS, datasette_metadata
 from generator.plugins import PLUGINS
-from generator.store.datasette_files import SETTINGS, datasette_metadata
 from generator.store.read import open_database
 
 PREFIX = "/data"

@@ -17,8 +17,8 @@ def add_functions(db: sqlite3.Connection) -> None:
         "listed_keys": lambda text: json.dumps(_keys_of_list(text)),
         "search_terms": search_terms,
         "search_phrase": lambda text: _full_text(text, " "),
-        "typed_title": lambda text: _typed(text).title,
-        "typed_year": lambda text: _typed(text).year,
+        "typed_title": lambda text: parse_typed(text).title,
+        "typed_year": lambda text: parse_typed(text).year,
     }
     for name, function in functions.items():
         db.create_function(name, 1, function, deterministic=True)
@@ -41,6 +41,6 @@ def _full_text(text: str, between: str) -> str:
     return f'"{between.join(words)}"{"*" if unfinished else ""}'
 
 
-def _typed(text: str) -> Title:
+def parse_typed(text: str) -> Title:
     """Take apart "Matrix, The (1999)" or "the matrix 1999"."""
     return parse_title(_BARE_YEAR.sub(r" (\1)", text))

@@ -14,8 +14,9 @@ Texts: TypeAlias = NDArray[np.object_]
 # SQLite stores NaN as null, and Python binds it several times as fast as None.
 NULL = float("nan")
 
-# Many rows to a statement take about half the time of one each.
-ROWS_PER_STATEMENT = 200
+# Many rows to a statement take about half the time of one each, and seldom wait for the
+# interpreter's lock while other threads make the next lists.
+ROWS_PER_STATEMENT = 1000
 
 
 def insert_rows(db: sqlite3.Connection, table: str, rows: Iterable[Sequence[Any]]) -> None:

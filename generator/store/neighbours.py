@@ -12,11 +12,10 @@ import numpy as np
 from generator.data.dataset import keys_of
 from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
-from generator.data.scale import Scale
 from generator.models.base import Training
 from generator.models.classic.neighbours import neighbours
 from generator.store.list_tables import SCORE_DECIMALS
-from generator.store.read import read_record, sql
+from generator.store.read import read_record, read_scale, sql
 
 COLUMNS = ("similar_to", "rank", "movieId", "title", "year", "genres", "score")
 
@@ -63,7 +62,7 @@ def _films(db: sqlite3.Connection) -> list[Film]:
 
 def _ratings(db: sqlite3.Connection) -> Ratings:
     """Without their dates."""
-    scale = Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
+    scale = read_scale(db)
     cells = np.fromiter(chain.from_iterable(db.execute(sql("queries/all_ratings"))), np.float64)
     users, films, values = cells.reshape(-1, 3).T
     order = np.lexsort((films, users))

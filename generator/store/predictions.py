@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.arrays import Floats, Indices
-from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.store.list_tables import RATING_DECIMALS, predicted_ratings
 from generator.store.model_arrays import read_model
-from generator.store.read import read_record, sql
+from generator.store.read import read_record, read_scale, sql
 
 UNKNOWN = -1
 PAIRS_PER_BLOCK = 100_000
@@ -35,7 +34,7 @@ def predict_ratings(db: sqlite3.Connection, pairs: Sequence[tuple[str, str]]) ->
             f"Another version of Nightreel stored this build's model, {name}. "
             "Run `nightreel build` to fit it again."
         ) from error
-    scale = Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
+    scale = read_scale(db)
     (overall,) = db.execute(sql("queries/mean_rating")).fetchone()
     users, user_means = _look_up(db, "users", [user for user, _ in pairs], overall)
     films, film_means = _look_up(db, "films", [film for _, film in pairs], overall)

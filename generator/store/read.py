@@ -4,6 +4,7 @@ import sqlite3
 from importlib.resources import files
 from pathlib import Path
 
+from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.folders import DATABASE
 from generator.store.functions import add_functions
@@ -47,6 +48,10 @@ def read_record(db: sqlite3.Connection) -> BuildRecord:
     row = dict(db.execute("select * from build").fetchone())
     row.update(stand_in=bool(row["stand_in"]), private=bool(row["private"]))
     return BuildRecord(**row)
+
+
+def read_scale(db: sqlite3.Connection) -> Scale:
+    return Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
 
 
 def sql(name: str) -> str:

@@ -1,6 +1,8 @@
 """What a build was made from and with. Importing it loads no numerical library."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,6 @@ class BuildRecord:
     base_url: str | None
     datasette_url: str | None
     settings: str
+
+    def setting(self, key: str) -> Any:
+        return json.loads(self.settings).get(key)

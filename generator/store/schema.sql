@@ -26,7 +26,7 @@ create table build (
 create table dataset (
     users integer not null,
     films integer not null,
-    ratings integer not null,
+    ratings integer not null,     -- with private members, of the films with five raters or more
     scale_low real not null,
     scale_high real not null,
     dated integer not null,

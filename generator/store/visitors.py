@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from generator.data.film import Film
-from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.lists.visitors import Recommender
 from generator.models.base import NO_FILM
 from generator.progress import SILENT, Progress
 from generator.store.list_tables import SCORE_DECIMALS, predicted_ratings
 from generator.store.model_arrays import read_visitor_model
-from generator.store.read import sql
+from generator.store.read import read_scale, sql
 
 COLUMNS = (
     *("userId", "rank", "movieId", "title", "year", "genres"),
@@ -28,7 +27,7 @@ Rating = tuple[str, str, float]  # a person, a film's id, and a rating on the ow
 
 class Visitors:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.scale = Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
+        self.scale = read_scale(db)
         ids, titles, years, genres, positions, votes = zip(
             *db.execute(sql("queries/visitor_films")), strict=True
         )

@@ -80,11 +80,12 @@ def _write_dataset(
     ratings, scale = dataset.ratings, dataset.scale
     values = _as_given(ratings.stars, scale)
     shown = publishable(ratings, private)
-    # Even C leaves the withheld films out: with few of them, it would give their means away.
+    # Even C and the total leave the withheld films out: with few of them, they would give their
+    # figures away.
     counted = shown[ratings.films] if private else slice(None)
     shown_ratings = (ratings.films[counted], values[counted])
     chart = chart_of(*shown_ratings, ratings.n_films)
-    sizes = (ratings.n_users, ratings.n_films, len(ratings))
+    sizes = (ratings.n_users, ratings.n_films, len(shown_ratings[0]))
     row = (*sizes, scale.low, scale.high, ratings.dated, chart.enough_votes, chart.overall_mean)
     insert_rows(db, "dataset", [row])
     origins = {"ratings": dataset.origin, "metadata": dataset.metadata_origin}
@@ -126,8 +127,7 @@ def _write_training(
     quality, ratings = trained.quality, dataset.ratings
 
     def on_scale(rmse: float | None) -> float | None:
-        stretch = dataset.scale.from_stars(1.0) - dataset.scale.from_stars(0.0)
-        return None if rmse is None else float(rmse) * stretch
+        return None if rmse is None else float(rmse) * dataset.scale.star
 
     sizes = (ratings.n_users, ratings.n_films, len(ratings))
     holdout = (quality.holdout, int(quality.holdout_ratings), quality.ndcg, quality.popular_ndcg)

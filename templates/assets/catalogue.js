@@ -3,12 +3,12 @@
 //   votes, rating (weighted, as text), fewVotes,
 //   page (within the site), keys (its own title's first), coverClasses, coverStyle.
 // What is unknown, withheld or left out is null.
-Nightreel.define("catalogue", ["data/films"], ({ columns, genres, scale }) => {
+Nightreel.define("catalogue", ["data/films"], ({ columns }) => {
   const names = Object.keys(columns);
   const films = columns.id.map((_, row) => {
     const film = {};
     for (const name of names) film[name] = columns[name][row];
     return film;
   });
-  return { films, byId: new Map(films.map((film) => [film.id, film])), genres, scale };
+  return { films, byId: new Map(films.map((film) => [film.id, film])) };
 });

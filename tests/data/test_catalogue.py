@@ -149,3 +149,25 @@ def test_another_kind_of_links_file_does_not_stop_the_build(read):
     dataset = read(links="userId,address\nann,users/x.html\n", tags="")
     assert dataset.films == read().films
     assert len([note for note in dataset.notes if note.startswith("Not read: ")]) == 2
+
+
+DUNES = "user,imdbId,title,rating\nann,tt0087182,Dune,1\nann,tt1160419,Dune,5\nbob,87182,Dune,2\n"
+
+
+def test_namesakes_with_different_imdb_ids_are_never_merged(read):
+    with pytest.raises(NightreelError, match=r'line 2.*“Dune”.*film_column = "imdbId"'):
+        read(DUNES)
+    films = read(DUNES.replace(",87182", ",tt0087182"), film_column="imdbId").films
+    assert [(film.id, film.title) for film in films] == [
+        ("tt0087182", "Dune"),
+        ("tt1160419", "Dune"),
+    ]
+
+
+def test_one_imdb_id_in_two_spellings_is_one_film(read):
+    assert len(read(DUNES.replace("tt1160419", "tt0087182")).films) == 1
+
+
+def test_titles_that_are_numbers_stay_titles_among_other_titles(read):
+    films = read("user,film,rating\nann,1917,4\nann,300,3\nann,Heat,5\n").films
+    assert {film.title for film in films} == {"1917", "300", "Heat"}

@@ -174,3 +174,10 @@ def test_any_damage_gives_sound_ratings_or_a_message(tmp_path_factory, to_rating
         dataset = load(folder)
         assert all(user and film and -5 <= stars <= 5 for user, film, stars, _ in rows(dataset))
         assert all(film.title for film in dataset.films)
+
+
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize("last", ["Rating (0,5-5)", "Rating;Notes, if any"])
+def test_a_comma_in_a_header_is_not_taken_for_the_separator(read, separator, last):
+    table = f"Member;Film;{last}\nann;Heat;4,5\nbob;Heat;3\n".replace(";", separator)
+    assert read(table).ratings.stars.tolist() == [4.5, 3]

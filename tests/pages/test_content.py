@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from generator.data.scale import Scale
@@ -206,3 +207,10 @@ def test_one_rating_of_one_film_makes_a_whole_site(private):
     assert "Nothing is left to recommend" in site["users/ann.html"]
     assert "If you like this" not in site["films/1.html"]
     assert broken_links(site) == []
+
+
+def test_a_users_usual_rating_is_one_that_they_gave_on_any_scale():
+    dataset = replace(small(), scale=Scale(1, 4))
+    stars = np.where(np.arange(len(dataset.ratings)) % 4, 3.75, 1.25).astype(np.float32)
+    dataset = replace(dataset, ratings=replace(dataset.ratings, stars=stars))
+    assert "The usual rating is 3 out of 4." in site_of(dataset)["users/1.html"]

@@ -91,3 +91,9 @@ def test_a_template_that_is_not_utf_8_is_named(tmp_path, name):
 def test_a_missing_folder_of_templates_is_refused(tmp_path):
     with pytest.raises(NightreelError, match="no folder of templates"):
         site_of(small(), {"templates": tmp_path / "typo"})
+
+
+def test_an_override_that_lacks_a_macro_is_named(tmp_path):
+    owners = {"frame.html": "{% macro colophon(root) %}Us{% endmacro %}"}
+    with pytest.raises(NightreelError, match=r"frame\.html lacks the macro assets"):
+        site_of(small(), {"templates": save(owners, tmp_path)})

@@ -157,3 +157,10 @@ def test_no_request_carries_a_rating(page, host, cinema_site):
         path = request.url.removeprefix(root)
         assert path == "you.html" or (path.startswith("assets/") and (cinema_site / path).is_file())
     assert (page.url, page.context.cookies()) == (f"{root}you.html", [])
+
+
+def test_a_rating_follows_a_film_whose_id_is_its_title_through_a_new_spelling(page, tmp_path):
+    visitor = Visitor(page, publish(tmp_path, cinema(imdb=False, f6={"id": "heat"})))
+    visitor.rate("Heat", 4.5)
+    publish(tmp_path, cinema(imdb=False, f6={"id": "Heat (1995)"}))
+    assert visitor.open().kept() == {"Heat (1995)": 4.5}

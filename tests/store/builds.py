@@ -10,7 +10,7 @@ from generator.lists.similar import similar_lists
 from generator.models.base import Training
 from generator.models.popular import Popular
 from generator.models.visitors import VisitorModel
-from generator.store.datasette_files import datasette_files
+from generator.pages.datasette_files import datasette_files
 from generator.store.record import BuildRecord
 from generator.store.write import write_database
 from generator.training import Quality, Trained

@@ -160,3 +160,14 @@ def test_no_named_query_scans_a_large_table(db, name):
     assert "SEARCH films" in plan
     assert large.isdisjoint(re.findall(r"SCAN (\w+)", plan))
     assert large.isdisjoint(re.findall(r"SEARCH (\w+) USING AUTOMATIC", plan))
+
+
+def test_the_chart_of_an_unknown_genre_reads_no_film(db):
+    def steps(**parameters):
+        counted = []
+        db.set_progress_handler(lambda: counted.append(1), 10)
+        assert ids(db, "chart", **parameters) == []
+        db.set_progress_handler(None, 0)
+        return len(counted)
+
+    assert steps(genre="nonsense") < steps(from_year=3000) / 2

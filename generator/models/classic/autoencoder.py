@@ -26,11 +26,6 @@ class Options:
 
 
 @dataclass(frozen=True)
-class DeepOptions(Options):
-    dropout: Annotated[float, Range(0, 0.95)] = 0.85
-
-
-@dataclass(frozen=True)
 class Autoencoder(Model):
     """stars(u) = b(u) + V tanh(W x_u + c) + d, and films are ranked by it.
 
@@ -101,11 +96,3 @@ class Autoencoder(Model):
     @classmethod
     def _sizes(cls, training: Training) -> list[int]:
         return [training.ratings.n_films, *cls.HIDDEN, training.ratings.n_films]
-
-
-@dataclass(frozen=True)
-class DeepAutoencoder(Autoencoder):
-    """The same with three hidden layers, after Kuchaiev and Ginsburg (2017)."""
-
-    OPTIONS = DeepOptions
-    HIDDEN = (128, 64, 128)

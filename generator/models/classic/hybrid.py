@@ -5,7 +5,7 @@ from typing import Self
 
 from generator.arrays import Floats, Indices
 from generator.models.base import Model, Training
-from generator.models.classic.autoencoder import DeepAutoencoder
+from generator.models.classic.deep_autoencoder import DeepAutoencoder
 from generator.models.classic.kd_tree import KdTree
 
 NETWORK_SHARE, TREE_SHARE = 0.7, 0.3

@@ -6,9 +6,9 @@ from scipy.sparse import csr_array
 
 from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
-from generator.models.base import Training
+from generator.models.base import Training, greatest_share
 from generator.models.classic.knn import Knn, Options, shrunk_similarities
-from generator.models.classic.neighbours import FilmNeighbours, Likeness, greatest_share
+from generator.models.classic.neighbours import FilmNeighbours, Likeness
 from generator.models.options import read_options
 
 

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array, vstack
 
 from generator.arrays import Floats, Indices, Sparse, blocks
 from generator.data.ratings import Ratings
-from generator.lists.top import top
 from generator.models.base import Training
 from generator.models.classic.averages import Baseline, tie_breaks
 from generator.models.classic.neighbours import shares_of_likes
@@ -18,6 +17,7 @@ from generator.models.classic.predictor import Predictor
 from generator.models.classic.similarity import Measure, Similarity
 from generator.models.options import Range, read_options
 from generator.parallel import in_parallel
+from generator.top import top
 
 
 @dataclass(frozen=True)

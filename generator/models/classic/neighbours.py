@@ -10,11 +10,11 @@ import numpy as np
 from generator.arrays import Floats, Indices, Sparse, blocks
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED
-from generator.lists.top import top
 from generator.models.admission import admit
-from generator.models.base import NO_FILM, Model, Training
+from generator.models.base import Model, Training
 from generator.models.classic.averages import tie_breaks
 from generator.privacy import publishable, without_withheld_tags
+from generator.top import top
 
 # Some films x all films, from 0 to 1. At 0 or below, the two have nothing in common.
 Likeness: TypeAlias = Callable[[Indices], Floats]
@@ -54,10 +54,3 @@ def shares_of_likes(ratings: Ratings) -> Sparse:
     """Users x films: 1/n at each of the n films that a user liked."""
     likes = ratings.where(ratings.stars >= LIKED)
     return likes.matrix(1 / likes.user_counts[likes.users])
-
-
-def greatest_share(liked: Indices, shares: Floats) -> Indices:
-    """For each column of `shares` (liked films x films), the liked film that adds most to it."""
-    if not len(liked):
-        return np.full(shares.shape[1], NO_FILM)
-    return np.where(shares.max(axis=0) > 0, liked[shares.argmax(axis=0)], NO_FILM)

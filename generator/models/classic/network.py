@@ -8,9 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from generator.arrays import Floats, Indices, Sparse
+from generator.arrays import Floats, Indices, Sparse, pair_products
 
-PAIRS_AT_ONCE = 256  # few enough that their rows of weights stay in the processor's cache
 WEIGHTS_AT_ONCE = 2**15  # likewise
 
 
@@ -58,11 +57,7 @@ class Network:
     def outputs_at(self, last_hidden: Floats, rows: Indices, films: Indices) -> Floats:
         """`outputs(last_hidden)[rows, films]`, without working out the others."""
         weights, biases = self.layers[-1]
-        outputs = biases[films]
-        for start in range(0, len(rows), PAIRS_AT_ONCE):
-            run = slice(start, start + PAIRS_AT_ONCE)
-            outputs[run] += np.vecdot(last_hidden[rows[run]], weights[films[run]])
-        return outputs
+        return biases[films] + pair_products(last_hidden, weights, rows, films)
 
     def gradient(self, inputs: Sparse, targets: Sparse, kept: Floats) -> tuple[float, list[Layer]]:
         """The squared error at the entries that `targets` has, and half of its gradient.

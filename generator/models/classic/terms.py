@@ -7,12 +7,11 @@ from typing import Self
 import numpy as np
 
 from generator.arrays import Floats, Indices, Mask, Sparse
-from generator.models.base import Training
+from generator.models.base import Training, greatest_share
 from generator.models.classic.averages import tie_breaks
 from generator.models.classic.neighbours import (
     FilmNeighbours,
     Likeness,
-    greatest_share,
     shares_of_likes,
 )
 

@@ -24,7 +24,9 @@ chosen as (
     select films.*
     from asked cross join films
     where
-        chart_rank > 0  -- true of all; it makes SQLite walk the chart in order and stop early
+        -- An unknown genre ends it here, before any film is read.
+        json_array_length(asked.genres) = (select count(distinct key) from wanted)
+        and chart_rank > 0  -- true of all; it makes SQLite walk the chart in order and stop early
         and (from_year is null or year >= from_year)
         and (to_year is null or year <= to_year)
         and (min_minutes is null or minutes >= min_minutes)

@@ -10,11 +10,25 @@ Nightreel.define("visitor/identity", ["keys"], ({ searchKey }) => {
   function finderIn(films) {
     const byId = Map.groupBy(films, ({ id }) => id);
     const byImdb = Map.groupBy(films, ({ imdbId }) => imdbId);
+    let byTitle;
+
+    // Where members type titles, a film's id is its commonest spelling, and that can change.
+    function respelled(wanted) {
+      const key = searchKey(wanted.title);
+      if (!searchKey(wanted.id).startsWith(key)) return undefined;
+      byTitle ??= Map.groupBy(films, ({ title }) => searchKey(title));
+      const alike = (byTitle.get(key) ?? []).filter(
+        ({ year }) => !wanted.year || year === wanted.year,
+      );
+      return alike.length === 1 ? alike[0] : undefined;
+    }
+
     return (wanted) => {
       const sameImdb = (wanted.imdbId && byImdb.get(wanted.imdbId)) || [];
       const fits = (film) =>
         sameImdb.includes(film) || (sameTitle(film, wanted) && closeYears(film, wanted));
-      return byId.get(wanted.id)?.find(fits) ?? sameImdb.find((film) => sameTitle(film, wanted));
+      const found = byId.get(wanted.id)?.find(fits) ?? sameImdb.find((f) => sameTitle(f, wanted));
+      return found ?? respelled(wanted);
     };
   }
 

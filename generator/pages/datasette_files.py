@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from generator.pages.assets import SHIPPED, static_assets
+from generator.pages.assets import SHIPPED, files_of, static_assets
 from generator.plugins import PLUGINS
 from generator.store.named_queries import parameters_of, query_text
 from generator.store.read import open_database, read_record
@@ -31,7 +31,8 @@ def datasette_files(database: Path) -> Iterator[tuple[str, bytes]]:
     """Each file's path within `db/`, and what it holds."""
     with closing(open_database(database)) as db:
         metadata = datasette_metadata(db)
-        overrides = json.loads(read_record(db).settings)["templates"]
+        templates = read_record(db).setting("templates")
+    overrides = Path(templates) if templates else None
 
     for name in PLUGINS:
         # Datasette reads a plugin in the locale's encoding, whichever that is.
@@ -39,11 +40,12 @@ def datasette_files(database: Path) -> Iterator[tuple[str, bytes]]:
         yield f"plugins/nightreel_{name}.py", source
     yield "metadata.json", json.dumps(metadata, indent=2).encode()
     yield "settings.json", json.dumps(SETTINGS, indent=2).encode()
-    for path in sorted([*_FOLDER.glob("templates/*.html"), *_FOLDER.glob("static/*.css")]):
-        yield path.relative_to(_FOLDER).as_posix(), path.read_bytes()
+    for kind in "templates", "static":
+        for name, path in files_of(f"datasette/{kind}", "*", overrides).items():
+            yield f"{kind}/{name}", path.read_bytes()
     # Pictures and fonts come along, since the owner's styles may use them.
-    for name, content in static_assets(Path(overrides) if overrides else None):
-        if not name.endswith(".js"):
+    for name, content in static_assets(overrides):
+        if not name.endswith(".js") and not name.startswith("assets/visitor/"):
             yield name.replace("assets/", "static/", 1), content
 
 
@@ -68,7 +70,7 @@ def datasette_metadata(db: sqlite3.Connection) -> dict[str, Any]:
             "stand_in": record.stand_in,
             "genres": [name for (name,) in db.execute("select name from genres order by name")],
             "has_minutes": any(db.execute("select 1 from films where minutes is not null")),
-            "film_page_min_ratings": json.loads(record.settings)["film_page_min_ratings"],
+            "film_page_min_ratings": record.setting("film_page_min_ratings"),
             "sql": {name: query_text(name) for name in ("films_named", "search")},
         },
     }

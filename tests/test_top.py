@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.lists.top import top
+from generator.top import top
 
 
 @given(
