@@ -22,7 +22,7 @@ WEIGHTS = {
     "genres": 0.35,
     "era": 0.12,
     "series": 0.6,
-    "title": 0.9,
+    "title": 1.1,
     "tags": 0.3,
     "director": 0.2,
     "cast": 0.3,

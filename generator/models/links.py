@@ -17,7 +17,7 @@ from generator.models.words import COMMONEST_TERM, subject_words, telling_terms
 
 LINKS_PER_FILM = 200
 AUDIENCE_FILMS = 2000  # bounds the one dense films x films array
-FAINTEST_TITLE_LINK = 0.05
+RARE_WORD = 12  # titles
 WINDOW = 30  # how many ratings apart two films may be and still count as near
 SEQUENCE_RATINGS = 1_000_000  # past this, a sample of the users is enough
 
@@ -64,16 +64,20 @@ def sequence_links(ratings: Ratings) -> Sparse:
 
 
 def title_links(films: Sequence[Film]) -> Sparse:
-    """Between films whose titles share rare words, as the films of a series do."""
+    """Between films whose titles share a rare word, two words or all of them, as in a series.
+
+    One common word is chance: "Iron Man" has nothing to say of "No Man's Land".
+    """
     words = telling_terms([subject_words(film.title) for film in films])
     by_word = csr_array(words.T)
+    counts = np.diff(by_word.indptr)
+    hints = csr_array(diags_array(np.where(counts <= RARE_WORD, 1, 0.5)) @ by_word.sign())
 
     def links_of(block: Indices) -> Sparse:
         links = csr_array(words[block] @ by_word)
+        links = links.multiply((words[block].sign() @ hints >= 1) + (links > 0.99)).tocsr()
         rows, columns = links.tocoo().coords
-        # Squared, since one word in common is mostly chance.
         links.data = np.where(block[rows] == columns, 0, links.data**2)
-        links.data[links.data < FAINTEST_TITLE_LINK] = 0
         return _strongest(links)
 
     return csr_array(vstack([links_of(block) for block in blocks(len(films), COMMONEST_TERM)]))

@@ -55,3 +55,10 @@ def test_title_links_join_a_series_whatever_its_numbering():
     assert found[0, :5] == pytest.approx([0, 1, 1, 0, 0])
     assert 0 < found[0, 5] < 0.3
     assert not found[3].any()
+
+
+def test_one_common_word_links_no_titles_but_two_do():
+    titles = ["Iron Man", "The Man in the Iron Mask", *(f"Man Iron{n}" for n in range(12))]
+    titles += [f"Iron Horse{n}" for n in range(12)]
+    found = links.title_links([Film("1", title) for title in titles]).toarray()
+    assert np.flatnonzero(found[0]).tolist() == [1]
