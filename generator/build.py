@@ -2,8 +2,10 @@
 
 import gc
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -101,16 +103,19 @@ def _train_into(
     from generator.training import train
 
     ratings, films = dataset.ratings, dataset.films
-    with one_blas_thread():
+    with one_blas_thread(), ThreadPoolExecutor(1) as background:
         trained = train(record.model, dataset, plan.settings.model_options, progress)
+        visitors = VisitorModel.fit(ratings, films, record.private, trained.model)
+        # Begun now, on the core that writing the films and ratings leaves idle.
+        similar = background.map(list, [similar_lists(ratings, films, record.private, progress)])
         write_database(
             database,
             record=record,
             dataset=dataset,
             trained=trained,
-            visitors=VisitorModel.fit(ratings, films, record.private, trained.model),
+            visitors=visitors,
             personal=personal_lists(trained.model, ratings, films, progress),
-            similar=similar_lists(ratings, films, record.private, progress),
+            similar=chain.from_iterable(similar),
             user_pages=user_pages,
             previous=plan.previous.database if continues(plan, dataset) else None,
         )

@@ -25,7 +25,7 @@ from generator.parallel import in_parallel
 # In the order of `Signals`: taste, the linked signals, the context. This is where the weights
 # start, and where they stay when there are too few ratings to learn from.
 EVIDENCE = {"taste": 1.2, "audience": 0.3, "title": 0.2, "just seen": 0.7, "recent": 0.5}
-CONTEXT = {"stars": 0.5, "genre": 0.7, "era": 0.4, "depth": 0.3, "fame": 0.2}
+CONTEXT = {"stars": 0.5, "genre": 0.7, "depth": 0.3, "fame": 0.2}
 NAMES = [*EVIDENCE, *CONTEXT]
 PRIOR = np.array([*EVIDENCE.values(), *CONTEXT.values()], np.float32)
 PRIOR_STIFFNESS = 3.0  # in users: about how many it takes to pull a weight from its prior

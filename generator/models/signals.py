@@ -3,7 +3,7 @@
 Evidence, which can be traced to single ratings:
 
     taste       the ranking factorisation
-    audience    links from the films that the user liked
+    audience    links from the user's films, in proportion to their stars
     title       films named like those that the user liked: mostly the rest of a series
     just seen   what people rated soon after the user's last two or three films
     recent      the same for the films that the user liked lately
@@ -11,7 +11,7 @@ Evidence, which can be traced to single ratings:
 Context, from the history as a whole:
 
     stars       the rating factorisation
-    genre, era  how much more than other people the user watches the film's genres, and its years
+    genre       how much more than other people the user watches the film's genres
     depth       the same for films as famous, or as obscure, as this one
     fame        how many people rated the film
 """
@@ -38,7 +38,7 @@ from generator.models.links import (
 )
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
-from generator.models.traits import bands, fame_of, genre_flags, unit_rows, years_of
+from generator.models.traits import bands, fame_of, genre_flags, unit_rows
 from generator.parallel import in_parallel
 
 
@@ -87,7 +87,6 @@ class Signals:
     sequence: Sparse
     stars: Stars
     genre: Context
-    era: Context
     depth: Context
 
     @classmethod
@@ -117,7 +116,6 @@ class Signals:
             sequence=sequence,
             stars=stars,
             genre=Context.affinity(ratings, liked, flags),
-            era=Context.affinity(ratings, ones, bands(years_of(training.films), 4)),
             depth=Context.affinity(ratings, ones, bands(fame_of(ratings.film_counts), 0.7)),
         )
 
@@ -134,7 +132,6 @@ class Signals:
             sequence=self.sequence[:, films],
             stars=replace(self.stars, films=self.stars.films[films]),
             genre=replace(self.genre, films=self.genre.films[films]),
-            era=replace(self.era, films=self.era.films[films]),
             depth=replace(self.depth, films=self.depth.films[films]),
         )
 
@@ -145,7 +142,7 @@ class Signals:
     @cached_property
     def linked(self) -> dict[str, Linked]:
         return {
-            "audience": Linked(lambda stars, _: liking(stars), self.audience),
+            "audience": Linked(lambda stars, _: stars / 4.5, self.audience),
             "title": Linked(lambda stars, _: liking(stars), self.title),
             "just seen": Linked(
                 lambda stars, ages: _bearable(stars) * _fading(ages, 2), self.sequence
@@ -159,7 +156,6 @@ class Signals:
         return {
             "stars": Context(self.stars.users, self.stars.films),
             "genre": self.genre,
-            "era": self.era,
             "depth": self.depth,
             "fame": Context(everyone, fame_of(self.film_counts)[:, None]),
         }
