@@ -107,7 +107,8 @@ def _train_into(
         trained = train(record.model, dataset, plan.settings.model_options, progress)
         visitors = VisitorModel.fit(ratings, films, record.private, trained.model)
         # Begun now, on the core that writing the films and ratings leaves idle.
-        similar = background.map(list, [similar_lists(ratings, films, record.private, progress)])
+        blocks = similar_lists(ratings, films, record.private, progress)
+        similar = background.map(lambda lazy: [*lazy], [blocks])
         write_database(
             database,
             record=record,
