@@ -1,32 +1,33 @@
 """The whole job: ratings in; a database and a site out."""
 
 import gc
-import json
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
-from datetime import UTC, datetime
-from itertools import chain
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from generator import __version__
 from generator.addresses import page_name
-from generator.fingerprint import fingerprint_of
 from generator.folders import DB, SITE
-from generator.guards import check_not_cut_off, check_places, continues
-from generator.members import Secret, members_secret, new_secret
-from generator.plan import Flags, Plan, make_plan
-from generator.previous import portable
+from generator.members import members_secret, new_secret
+from generator.planning.fingerprint import fingerprint_of
+from generator.planning.guards import check_not_cut_off, check_places, continues
+from generator.planning.plan import Flags, Plan, make_plan
+from generator.planning.record import record_of
 from generator.progress import SILENT, Progress
 from generator.publish.lock import sole_build
-from generator.publish.staging import Staging
+from generator.publish.staging import Published, Staging
 from generator.settings import Settings
 from generator.store.record import BuildRecord
-from generator.summary import Outcome
 
 if TYPE_CHECKING:
     from generator.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Outcome:
+    published: Published | None = None  # None if there was nothing to do
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
 
 
 def build(
@@ -44,10 +45,10 @@ def build(
         check_places(plan)
         settings, previous = plan.settings, plan.previous
         fingerprint = fingerprint_of(plan)
-        earlier_mark = previous.setting("secret_mark")
+        earlier_mark = previous.secret_mark
 
         unchanged = previous.record is not None and previous.record.fingerprint == fingerprint
-        more_wanted = force or new_links or (compare and not previous.setting("compared"))
+        more_wanted = force or new_links or (compare and not previous.compared)
         if unchanged and not more_wanted and previous.manifest.intact(out):
             if earlier_mark:
                 members_secret(out, earlier_mark)  # the owner should hear of its loss tonight
@@ -73,7 +74,7 @@ def build(
         )
         user_pages = list(map(secret.page if secret else _public_page, dataset.user_ids))
 
-        record = _record(plan, dataset, fingerprint, secret, compare)
+        record = record_of(plan, dataset, fingerprint, secret, compare)
         database = staging.open()
         _train_into(database, plan, record, dataset, user_pages, progress)
         if compare:
@@ -98,34 +99,33 @@ def _train_into(
     from generator.lists.personal import personal_lists
     from generator.lists.similar import similar_lists
     from generator.models.visitors import VisitorModel
-    from generator.parallel import one_blas_thread
+    from generator.parallel import in_background, one_blas_thread
     from generator.store.write import write_database
     from generator.training import train
 
     ratings, films = dataset.ratings, dataset.films
-    with one_blas_thread(), ThreadPoolExecutor(1) as background:
+    with one_blas_thread():
         trained = train(record.model, dataset, plan.settings.model_options, progress)
         visitors = VisitorModel.fit(ratings, films, record.private, trained.model)
         # Begun now, on the core that writing the films and ratings leaves idle.
-        blocks = similar_lists(ratings, films, record.private, progress)
-        similar = background.map(lambda lazy: [*lazy], [blocks])
-        write_database(
-            database,
-            record=record,
-            dataset=dataset,
-            trained=trained,
-            visitors=visitors,
-            personal=personal_lists(trained.model, ratings, films, progress),
-            similar=chain.from_iterable(similar),
-            user_pages=user_pages,
-            previous=plan.previous.database if continues(plan, dataset) else None,
-        )
+        with in_background(similar_lists(ratings, films, record.private, progress)) as similar:
+            write_database(
+                database,
+                record=record,
+                dataset=dataset,
+                trained=trained,
+                visitors=visitors,
+                personal=personal_lists(trained.model, ratings, films, progress),
+                similar=similar,
+                user_pages=user_pages,
+                previous=plan.previous.database if continues(plan, dataset) else None,
+            )
 
 
 def _add_comparison(
     database: Path, dataset: "Dataset", settings: Settings, private: bool, progress: Progress
 ) -> None:
-    from generator.evaluation.comparison import compare
+    from generator.comparison.compare import compare
     from generator.store.comparison import write_comparison
 
     comparison = compare(dataset, settings, progress, private=private)
@@ -136,30 +136,3 @@ def _add_comparison(
 
 def _public_page(user_id: str) -> str:
     return f"users/{page_name(user_id)}.html"
-
-
-def _record(
-    plan: Plan, dataset: "Dataset", fingerprint: str, secret: Secret | None, compared: bool
-) -> BuildRecord:
-    settings = plan.settings
-    kept = asdict(settings)
-    kept |= kept.pop("reading") | kept.pop("site")
-    kept["ratings_read"] = len(dataset.ratings)
-    kept["scale_used"] = (dataset.scale.low, dataset.scale.high)
-    kept["compared"] = compared
-    kept["members_flag"] = plan.members_flag
-    kept["secret_mark"] = secret.mark if secret and settings.site.user_pages else None
-    return BuildRecord(
-        version=__version__,
-        built_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        fingerprint=fingerprint,
-        source=portable(plan.source.name, plan.out),
-        metadata=portable(settings.metadata, plan.out) if settings.metadata else None,
-        stand_in=plan.source.stand_in,
-        private=secret is not None,
-        model=settings.model,
-        title=settings.title,
-        base_url=settings.base_url,
-        datasette_url=settings.datasette_url,
-        settings=json.dumps(kept, default=str),
-    )

@@ -1,15 +1,20 @@
-"""The command `nightreel`: it finds the subcommands, and turns faults into messages."""
+"""The command `nightreel`: its subcommands, with their faults turned into messages."""
 
 import sqlite3
 import sys
-from importlib import import_module
 from io import TextIOWrapper
-from pkgutil import iter_modules
 from typing import Any
 
 import click
 
-from generator import __version__, commands
+from generator import __version__
+from generator.commands.build import build
+from generator.commands.evaluate import evaluate
+from generator.commands.links import links
+from generator.commands.predict import predict
+from generator.commands.recommend import recommend
+from generator.commands.serve import serve
+from generator.commands.similar import similar
 from generator.errors import NightreelError
 
 
@@ -39,19 +44,10 @@ class Nightreel(click.Group):
         return result
 
 
-def subcommands() -> list[click.Command]:
-    """From each module of `generator.commands`, the command that has the module's name."""
-    modules = {
-        module.name: import_module(f"{commands.__name__}.{module.name}")
-        for module in iter_modules(commands.__path__)
-    }
-    return [getattr(module, name) for name, module in modules.items() if hasattr(module, name)]
-
-
 @click.group(
     "nightreel",
     cls=Nightreel,
-    commands=subcommands(),
+    commands=[build, evaluate, links, predict, recommend, serve, similar],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="nightreel", message="%(prog)s %(version)s")

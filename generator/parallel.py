@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -41,3 +41,15 @@ def in_parallel(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def in_background(results: Iterable[Result]) -> Iterator[Iterator[Result]]:
+    """Begin on lazy results now, in a thread. Whoever reads the first waits for them all."""
+
+    def awaited() -> Iterator[Result]:
+        yield from gathered.result()
+
+    with ThreadPoolExecutor(1) as pool:
+        gathered = pool.submit(lambda: [*results])
+        yield awaited()

@@ -1,24 +1,29 @@
 """The optional file `nightreel.toml`."""
 
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from math import inf
 from os.path import expanduser, normpath
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias
 
 from generator.data.options import ReadOptions
 from generator.data.releases import RELEASES
-from generator.errors import NightreelError, nearest
+from generator.errors import NightreelError
 from generator.folders import SETTINGS
 from generator.models.registry import DEFAULT_MODEL, MODELS
-from generator.pages.options import SiteOptions
+from generator.validation import nearest, validated
 
 FORMAT = 1
 
 Members: TypeAlias = Literal["private", "public"]
-T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class SiteOptions:
+    templates: Path | None = None  # a folder whose files take the place of ours
+    user_pages: bool = True
+    film_page_min_ratings: int = 0  # a film with fewer ratings is listed, but has no page
 
 
 @dataclass(frozen=True)
@@ -29,14 +34,14 @@ class Settings:
     metadata: Path | None = None
     members: Members | None = None
     model: str = DEFAULT_MODEL
-    model_options: dict[str, str | float] = field(default_factory=dict)
+    model_options: dict[str, Any] = field(default_factory=dict)
     title: str = "Nightreel"
     base_url: str | None = None
     datasette_url: str | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)
     site: SiteOptions = field(default_factory=SiteOptions)
 
-    def options_of(self, model: str) -> dict[str, str | float]:
+    def options_of(self, model: str) -> dict[str, Any]:
         """`model_options` are those of the model that the file names, and of no other."""
         return self.model_options if model == self.model else {}
 
@@ -77,8 +82,8 @@ def _settings_of(values: dict[str, Any], folder: Path) -> Settings:
             values[key] = normpath(folder / expanduser(text))  # noqa: PTH111 - never raises
     if "scale" in values:
         values["scale"] = _scale_of(values["scale"])
-    parts: dict[str, Any] = {name: _validated(kind, values) for name, kind in PARTS.items()}
-    settings = _validated(Settings, values | parts)
+    parts: dict[str, Any] = {name: validated(kind, values) for name, kind in PARTS.items()}
+    settings = validated(Settings, values | parts)
     _check_values(settings)
     if settings.base_url:
         settings = replace(settings, base_url=settings.base_url.rstrip("/") + "/")
@@ -92,7 +97,7 @@ def _check_keys(values: dict[str, Any]) -> None:
             raise NightreelError(f"{strays[0]} is under [{key}]. Move it above that line.")
         if key not in KEYS:
             meant = "source" if key == "data" else key  # its flag is --data
-            raise NightreelError(f"unknown key {key!r}. {_nearest(meant, KEYS)}")
+            raise NightreelError(f"unknown key {key!r}. {nearest(meant, KEYS)}")
         if isinstance(value, str) and not value.strip():
             raise NightreelError(f"{key} is empty. Give it a value, or remove the line.")
 
@@ -104,24 +109,9 @@ def _scale_of(value: object) -> dict[str, float]:
     raise NightreelError("scale takes the lowest rating and the highest, as in scale = [1, 10].")
 
 
-def _validated(kind: type[T], values: dict[str, Any]) -> T:
-    """A `kind` made from those of the values that it has a field for."""
-    from pydantic import TypeAdapter, ValidationError  # slow to import, and only a file needs it
-
-    try:
-        return TypeAdapter(kind).validate_python(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        key = fault["loc"][0]
-        expected = "It takes a path, in quotes" if key in PATHS else fault["msg"]
-        raise NightreelError(f"{key} cannot be {fault['input']!r}. {expected}.") from error
-
-
 def _check_values(settings: Settings) -> None:
     if settings.model not in MODELS:
-        raise NightreelError(
-            f"unknown model {settings.model!r}. {_nearest(settings.model, MODELS)}"
-        )
+        raise NightreelError(f"unknown model {settings.model!r}. {nearest(settings.model, MODELS)}")
     if settings.members == "public" and settings.source is None:
         raise NightreelError(
             'members = "public" holds for one source alone. Name it beside it, as in '
@@ -133,7 +123,3 @@ def _check_values(settings: Settings) -> None:
             raise NightreelError(f"{key} must be a whole address, such as https://example.org/.")
     if settings.site.templates and not settings.site.templates.is_dir():
         raise NightreelError(f"templates names {settings.site.templates}, which is not a folder.")
-
-
-def _nearest(word: str, known: Iterable[str]) -> str:
-    return f"The nearest known one is {nearest(word, known)!r}."

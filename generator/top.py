@@ -2,9 +2,8 @@
 
 import numpy as np
 
+from generator import LIST_LENGTH
 from generator.arrays import Floats, Indices
-
-LIST_LENGTH = 20
 
 
 def top(scores: Floats, count: int = LIST_LENGTH) -> tuple[Indices, Indices, Indices]:

@@ -1,6 +1,5 @@
 """Fit the model that a build publishes, and measure it on ratings that it has not seen."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from generator.evaluation.metrics import list_quality, rating_error
 from generator.evaluation.splits import inner_holdout, trial_sample, untagged
 from generator.models.admission import admit
 from generator.models.base import Epoch, Model, Training
+from generator.models.options import Given
 from generator.models.popular import Popular
 from generator.progress import SILENT, Progress
 
@@ -37,9 +37,7 @@ class Trained:
     curve: list[Epoch]
 
 
-def train(
-    name: str, dataset: Dataset, options: Mapping[str, str | float], progress: Progress = SILENT
-) -> Trained:
+def train(name: str, dataset: Dataset, options: Given, progress: Progress = SILENT) -> Trained:
     """Fit twice: a trial with some ratings hidden, which is measured, and then on them all."""
     ratings = dataset.ratings
     hidden = inner_holdout(ratings)

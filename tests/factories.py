@@ -6,6 +6,7 @@ from generator.data.dataset import Dataset, Origin, keys_of
 from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
 from generator.data.scale import Scale
+from generator.models.chart import chart_of
 
 TASTES = ("Comedy", "Horror", "Sci-Fi")
 
@@ -42,3 +43,9 @@ def planted(n_users=60, n_films=150, per_user=24, dated=True, seed=0):
     user_ids = tuple(str(user + 1) for user in range(n_users))
     ratings = ratings_of(rows, n_users, n_films)
     return Dataset(user_ids, catalogue, ratings, Scale(0.5, 5), Origin("Synthetic ratings"))
+
+
+def chart(*films):
+    """The chart of films that are each given as a list of their ratings."""
+    places = np.repeat(np.arange(len(films)), [len(ratings) for ratings in films])
+    return chart_of(places, np.concatenate(films).astype(float), len(films))

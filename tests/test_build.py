@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -85,7 +86,16 @@ def test_a_change_or_damage_brings_one_new_build(night, change):
 
 
 def test_a_new_version_brings_a_new_build(night, monkeypatch):
-    monkeypatch.setattr("generator.fingerprint.__version__", "99")
+    monkeypatch.setattr("generator.planning.fingerprint.__version__", "99")
+    assert UNCHANGED not in built(night)
+
+
+@pytest.mark.parametrize("name", ["models/ranking.py", "store/schema.sql", "templates/film.html"])
+def test_so_does_a_change_anywhere_in_the_code(night, monkeypatch, name):
+    def read_bytes(path, read=Path.read_bytes):
+        return read(path) + b" " * path.match(name)
+
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
     assert UNCHANGED not in built(night)
 
 

@@ -1,6 +1,8 @@
+from threading import Event
+
 import pytest
 
-from generator.parallel import WORKERS, in_parallel
+from generator.parallel import WORKERS, in_background, in_parallel
 
 
 def test_results_come_in_order():
@@ -18,3 +20,16 @@ def test_work_stays_only_a_little_ahead_of_the_reader():
 def test_a_failure_reaches_the_reader():
     with pytest.raises(ZeroDivisionError):
         list(in_parallel(lambda n: 1 / n, [2, 1, 0]))
+
+
+def test_background_work_begins_unasked_and_fails_in_the_reader():
+    begun = Event()
+
+    def results():
+        begun.set()
+        yield 1 / 0
+
+    with in_background(results()) as lazy:
+        assert begun.wait(60)
+        with pytest.raises(ZeroDivisionError):
+            next(lazy)

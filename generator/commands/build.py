@@ -1,4 +1,4 @@
-"""`nightreel build`"""
+"""`nightreel build`."""
 
 import shlex
 import shutil
@@ -8,31 +8,13 @@ from typing import Literal
 
 import click
 
-from generator.commands.output import out_option
+from generator.commands.options import (
+    data_option,
+    metadata_option,
+    out_option,
+)
 from generator.models.registry import DEFAULT_MODEL, MODELS
 from generator.plain_text import for_terminal
-
-
-def _not_empty(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
-    # An unset variable in a script must not bring in MovieLens.
-    if value == "":
-        raise click.BadParameter("it is empty.")
-    return value
-
-
-data_option = click.option(
-    "--data",
-    metavar="SOURCE",
-    callback=_not_empty,
-    help="A ratings file, a folder, a zip, or a name: movielens-small, movielens-100k, "
-    "movielens-1m, movielens-32m or sample. By default the previous build's, or else "
-    "movielens-small.",
-)
-metadata_option = click.option(
-    "--metadata",
-    type=click.Path(path_type=Path),
-    help="The Movies Dataset, as a folder or zip, for plots, cast and crew.",
-)
 
 
 @click.command()
@@ -88,9 +70,9 @@ def build(
       nightreel build --data ratings.csv --out /srv/films
     """
     from generator.build import build as run
-    from generator.plan import Flags
-    from generator.summary import summary
-    from generator.terminal import shown_progress
+    from generator.commands.summary import summary
+    from generator.commands.terminal import shown_progress
+    from generator.planning.plan import Flags
 
     with shown_progress() as progress:
         flags = Flags(data, metadata, model, members)

@@ -9,12 +9,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from generator.commands.build import data_option, metadata_option
-from generator.commands.lists import typed_text
-from generator.commands.output import Form, form_options, note, out_option, print_rows
+from generator.commands.options import (
+    data_option,
+    form_options,
+    metadata_option,
+    out_option,
+    typed_text,
+)
+from generator.commands.output import Form, note, print_rows
+from generator.comparison import results, tables
 from generator.data.titles import search_key
 from generator.errors import NightreelError
-from generator.evaluation import results, tables
 from generator.models.registry import MODELS
 from generator.store.functions import parse_typed
 
@@ -69,9 +74,9 @@ def evaluate(
       nightreel evaluate --data ratings.csv --model nightreel --model item-knn --csv
       nightreel evaluate --model plot --film "Toy Story"
     """
-    from generator.evaluation.comparison import compare
-    from generator.plan import Flags, make_plan
-    from generator.terminal import shown_progress
+    from generator.commands.terminal import shown_progress
+    from generator.comparison.compare import compare
+    from generator.planning.plan import Flags, make_plan
 
     if form and not table:
         table = "agreement" if film else "scores"

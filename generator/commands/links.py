@@ -1,11 +1,15 @@
-"""`nightreel links`"""
+"""`nightreel links`."""
 
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from generator.commands.output import Form, form_options, out_option, print_rows
+from generator.commands.options import (
+    form_options,
+    out_option,
+)
+from generator.commands.output import Form, print_rows
 from generator.errors import NightreelError
 from generator.store.read import open_build, read_record
 

@@ -1,33 +1,22 @@
-"""What the commands share: the `--out` option, and rows printed as a table, CSV or JSON."""
+"""Rows printed as a table, CSV or JSON; and messages, which stay out of them."""
 
 import csv
 import json
+import sqlite3
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, TypeAlias
 
 import click
 
+from generator import LIST_LENGTH
 from generator.plain_text import for_spreadsheet, for_terminal
 
 Form: TypeAlias = Literal["csv", "json"] | None
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-out_option = click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    show_default=True,
-    help="The folder that holds site/, db/ and nightreel.toml.",
-)
 
 
-def form_options(command: Command) -> Command:
-    """Add `--csv` and `--json`, which reach the command as `form`."""
-    as_csv = click.option("--csv", "form", flag_value="csv", help="Print CSV.")
-    as_json = click.option("--json", "form", flag_value="json", help="Print JSON.")
-    return as_csv(as_json(command))
+# The names that ratings files use, so that a list can be joined to one.
+FILE_COLUMNS = {"user_id": "userId", "film_id": "movieId"}
 
 
 def print_rows(
@@ -49,6 +38,19 @@ def print_rows(
         shown = table_columns or columns
         places = [columns.index(column) for column in shown]
         _print_table(shown, [[row[place] for place in places] for row in rows], title)
+
+
+def print_list(
+    found: sqlite3.Cursor, count: int, form: Form, title: str, table_columns: Sequence[str]
+) -> None:
+    """Print a named query's rows, and say why if there are fewer than `count`."""
+    columns = [FILE_COLUMNS.get(name, name) for name, *_ in found.description]
+    rows = found.fetchall()
+    print_rows(columns, rows, form, title=title, table_columns=table_columns)
+    if len(rows) == LIST_LENGTH < count:
+        note(f"A build keeps {LIST_LENGTH} films a list, so these are {len(rows)}, not {count}.")
+    elif len(rows) < count:
+        note(f"This list has only {len(rows)}: there are no more films to choose from.")
 
 
 def note(message: str) -> None:

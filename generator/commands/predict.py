@@ -6,7 +6,11 @@ from pathlib import Path
 
 import click
 
-from generator.commands.output import Form, form_options, note, out_option, print_rows
+from generator.commands.options import (
+    form_options,
+    out_option,
+)
+from generator.commands.output import Form, note, print_rows
 from generator.store.read import open_build
 
 
@@ -25,8 +29,8 @@ def predict(pairs_file: Path, form: Form, out: Path) -> None:
     Example:
       nightreel predict pairs.csv > predictions.csv
     """
+    from generator.answers.predictions import predict_ratings
     from generator.data.pairs import read_pairs
-    from generator.store.predictions import predict_ratings
 
     with closing(open_build(out)) as db:
         pairs = read_pairs(pairs_file)

@@ -6,9 +6,14 @@ from pathlib import Path
 
 import click
 
-from generator.commands.lists import count_option, print_list, typed_text
-from generator.commands.output import Form, form_options, out_option, print_rows
-from generator.store.look_up import find_genre, find_user
+from generator.answers.look_up import find_genre, find_user
+from generator.commands.options import (
+    count_option,
+    form_options,
+    out_option,
+    typed_text,
+)
+from generator.commands.output import Form, print_list, print_rows
 from generator.store.named_queries import run_query
 from generator.store.read import open_build
 
@@ -52,10 +57,10 @@ def recommend(
 def _for_visitors(
     db: sqlite3.Connection, out: Path, path: Path, genre: str, count: int, form: Form
 ) -> None:
+    from generator.answers.visitors import COLUMNS, Visitors
+    from generator.commands.terminal import shown_progress
     from generator.data.pairs import read_people
     from generator.settings import read_settings
-    from generator.store.visitors import COLUMNS, Visitors
-    from generator.terminal import shown_progress
 
     visitors = Visitors(db)
     with shown_progress() as progress:

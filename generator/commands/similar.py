@@ -6,10 +6,15 @@ from pathlib import Path
 
 import click
 
-from generator.commands.lists import count_option, print_list, typed_text
-from generator.commands.output import Form, form_options, note, out_option, print_rows
+from generator.answers.look_up import describe, find_films
+from generator.commands.options import (
+    count_option,
+    form_options,
+    out_option,
+    typed_text,
+)
+from generator.commands.output import Form, note, print_list, print_rows
 from generator.models.registry import DEFAULT_MODEL, NEIGHBOUR_MODELS
-from generator.store.look_up import describe, find_films
 from generator.store.named_queries import run_query
 from generator.store.read import open_build
 
@@ -52,8 +57,8 @@ def similar(title: tuple[str, ...], count: int, model: str, form: Form, out: Pat
 def _print_neighbours(
     db: sqlite3.Connection, film: sqlite3.Row, model: str, count: int, form: Form, out: Path
 ) -> None:
+    from generator.answers.neighbours import COLUMNS, neighbour_rows
     from generator.settings import read_settings
-    from generator.store.neighbours import COLUMNS, neighbour_rows
 
     rows = neighbour_rows(db, model, read_settings(out).options_of(model), film["film_id"], count)
     title = f"Films like {describe(film)}, by {model}"

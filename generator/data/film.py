@@ -1,6 +1,10 @@
 """What the catalogue knows of one film."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
+
+LEADING_CAST = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +27,16 @@ class Film:
     directors: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     companies: tuple[str, ...] = ()
+
+    @property
+    def leading_cast(self) -> tuple[str, ...]:
+        return self.cast[:LEADING_CAST]
+
+
+class Described(Protocol):
+    """Anything that knows a film's genres and year."""
+
+    @property
+    def genres(self) -> Sequence[str]: ...
+    @property
+    def year(self) -> int | None: ...

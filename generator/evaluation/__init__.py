@@ -1,1 +1,1 @@
-"""Hold-out splits, the metrics that score a model on them, and the comparison of all models."""
+"""Hold-out splits, and the metrics that score a model on them."""

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
+from generator import LIST_LENGTH
 from generator.arrays import Floats, Indices, Mask, blocks
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED, TOP_STARS
-from generator.top import LIST_LENGTH, top
+from generator.top import top
 
 DISCOUNTS = 1 / np.log2(np.arange(LIST_LENGTH) + 2)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from generator.arrays import Indices
-from generator.data.film import Film
+from generator.data.film import Described
 
 POPULAR_QUANTILE = 0.8
 
@@ -14,7 +14,7 @@ POPULAR_QUANTILE = 0.8
 class Genres:
     """Genre 0, named None, is the whole catalogue. The others follow in alphabetical order."""
 
-    def __init__(self, films: Sequence[Film], counts: Indices) -> None:
+    def __init__(self, films: Sequence[Described], counts: Indices) -> None:
         members = defaultdict(list)
         for index, film in enumerate(films):
             for genre in film.genres:
@@ -22,13 +22,13 @@ class Genres:
         self.names: list[str | None] = [None, *sorted(members)]
         self.members = [np.arange(len(films)), *(np.array(members[g]) for g in sorted(members))]
         self._films, self._counts = films, counts
-        self._popular_from = {
-            name: max(np.quantile(counts[films], POPULAR_QUANTILE), 2)
+        self.popular_from = {
+            name: max(float(np.quantile(counts[films], POPULAR_QUANTILE)), 2)
             for name, films in zip(self.names, self.members, strict=True)
         }
 
-    def standing(self, film: int, genre: int) -> str:
+    def standing(self, film: int, genre: str | None) -> str:
         """What is true of a film in a genre's list, where no liked film leads to it."""
-        name = self.names[genre] or next(iter(self._films[film].genres), None)
-        word = "Popular" if self._counts[film] >= self._popular_from[name] else "Lesser-known"
+        name = genre or next(iter(self._films[film].genres), None)
+        word = "Popular" if self._counts[film] >= self.popular_from[name] else "Lesser-known"
         return f"{word} in {name}" if name else word

@@ -30,12 +30,12 @@ WEIGHTS = {
     "plot": 0.5,
 }
 AUDIENCE_FACTORS = 64
-LEADING_CAST = 5
+
 
 TERMS: dict[str, Callable[[Film], Iterable[str]]] = {
     "tags": lambda film: [tag.casefold() for tag, _ in film.tags],
     "director": lambda film: film.directors,
-    "cast": lambda film: film.cast[:LEADING_CAST],
+    "cast": lambda film: film.leading_cast,
     "keywords": lambda film: film.keywords,
     "plot": lambda film: subject_words(f"{film.plot} {film.tagline}"),
 }

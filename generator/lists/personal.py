@@ -45,17 +45,18 @@ def personal_lists(
 
 def _described(model: Model, genres: Genres, users: Indices, best: Best) -> ListRows:
     rows, films = best.rows, best.films
+    names = np.array(genres.names, object)[best.genres].tolist()
     because = _because(model, users, rows, films)
     reasons: list[str | None] = [None] * len(rows)
     if because is None:
         because = np.full(len(rows), NO_FILM)
     else:
         for entry in np.flatnonzero(because == NO_FILM):
-            reasons[entry] = genres.standing(films[entry], best.genres[entry])
+            reasons[entry] = genres.standing(films[entry], names[entry])
 
     return ListRows(
         users=users[rows],
-        genres=np.array(genres.names, object)[best.genres].tolist(),
+        genres=names,
         ranks=best.ranks,
         films=films,
         scores=best.scores,

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from generator import LIST_LENGTH
 from generator.arrays import Floats, Indices, Sparse, blocks
 from generator.data.ratings import Ratings
 from generator.lists.genres import Genres
 from generator.models.base import Model
-from generator.top import LIST_LENGTH, top
+from generator.top import top
 
 POOL_FILMS = 15_000
 POOL_FILMS_PER_GENRE = 500

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from generator import LIST_LENGTH
 from generator.arrays import Floats, Indices, Mask, blocks
 from generator.data.film import Film
 from generator.data.ratings import Ratings
@@ -13,7 +14,7 @@ from generator.lists.wording import reasons
 from generator.parallel import in_parallel
 from generator.privacy import publishable, without_withheld_tags
 from generator.progress import SILENT, Progress
-from generator.top import LIST_LENGTH, top
+from generator.top import top
 
 HUB_SHARE = 0.05  # of all the lists: the most that may hold any one film
 

@@ -1,7 +1,7 @@
 """The one interface that every recommender has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
@@ -11,7 +11,7 @@ from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED
-from generator.models.options import NoOptions
+from generator.models.options import Given, NoOptions
 from generator.progress import SILENT, Progress
 
 NO_FILM = -1
@@ -34,7 +34,7 @@ class Training:
 
     ratings: Ratings
     films: Sequence[Film]
-    options: Mapping[str, str | float] = field(default_factory=dict)  # the owner's, for this model
+    options: Given = field(default_factory=dict)  # the owner's, for this model
     progress: Progress = SILENT
     # Ratings held out of `ratings`, on which a model may choose its settings.
     tuning: Ratings | None = None

@@ -1,21 +1,17 @@
 """A model's options, as the owner sets them under `[model_options]`.
 
-A model declares them as a dataclass with defaults. Each field is a `Literal` of words, or a number
-annotated with its `Range`.
+A model declares them as a dataclass with defaults, and with pydantic's `Field` for their ranges.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import TypeAlias, TypeVar
 
-from generator.errors import NightreelError, nearest
+from generator.errors import NightreelError
+from generator.validation import nearest, validated
 
 T = TypeVar("T")
-
-
-class Range(NamedTuple):
-    low: float
-    high: float
+Given: TypeAlias = Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -23,30 +19,12 @@ class NoOptions:
     pass
 
 
-def read_options(kind: type[T], given: Mapping[str, str | float]) -> T:
-    """A `kind` with the given values in place of its defaults."""
-    hints = get_type_hints(kind, include_extras=True)
+def read_options(kind: type[T], given: Given) -> T:
+    """A `kind` with the given values in place of its defaults. Words may be in any case."""
+    assert is_dataclass(kind)
+    known = [field.name for field in fields(kind)]
     for name in given:
-        if name not in hints:
-            raise NightreelError(f"it has no option {name!r}. {_nearest(name, hints)}")
-    return kind(**{name: _checked(name, value, hints[name]) for name, value in given.items()})
-
-
-def _checked(name: str, value: str | float, hint: Any) -> Any:
-    if get_origin(hint) is Literal:
-        word = str(value).strip().lower()
-        if word not in get_args(hint):
-            raise NightreelError(f"{name} cannot be {value!r}. {_nearest(word, get_args(hint))}")
-        return word
-    number, (low, high) = get_args(hint)
-    if isinstance(value, str) or not low <= value <= high or number(value) != value:
-        given = repr(value) if isinstance(value, str) else f"{value:g}"
-        wanted = "a whole number" if number is int else "a number"
-        raise NightreelError(f"{name} cannot be {given}. It takes {wanted} from {low} to {high}.")
-    return number(value)
-
-
-def _nearest(word: str, known: Collection[str]) -> str:
-    if not known:
-        return "It takes none."
-    return f"The nearest is {nearest(word, known)!r}, of: {', '.join(known)}."
+        if name not in known:
+            raise NightreelError(f"it has no option {name!r}. {nearest(name, known)}")
+    words = {name: word.strip().lower() for name, word in given.items() if isinstance(word, str)}
+    return validated(kind, {**given, **words})

@@ -7,13 +7,13 @@ Any other film's row is worked out from its genres and year, so nothing at all i
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generator.arrays import Floats, Indices
-from generator.data.film import Film
+from generator.data.film import Described, Film
 from generator.data.ratings import Ratings
 from generator.models.base import Model
 from generator.models.nightreel import Nightreel
@@ -28,13 +28,6 @@ MOST_FILMS = 20_000  # with a row of their own, which bounds the download at abo
 FEWEST_RATERS = 3  # a film with fewer has, in effect, the factors of one of them
 ERA_YEARS = 8
 BIAS_STEP, FACTOR_STEP = 1 / 64, 1 / 127
-
-
-class Described(Protocol):
-    @property
-    def genres(self) -> Sequence[str]: ...
-    @property
-    def year(self) -> int | None: ...
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import sqlite3
 from dataclasses import dataclass
 
 from generator.pages.covers import Cover, cover_of
-from generator.pages.queries import queries
+from generator.sql_files import statements
 
-SQL = queries("site")
+SQL = statements("pages/sql/site")
 
 
 @dataclass(slots=True, eq=False)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from generator.comparison.results import SPLITS, Comparison
+from generator.comparison.tables import Table, agreement_tables, score_tables
 from generator.data.scale import LIKED
-from generator.evaluation.results import SPLITS, Comparison
-from generator.evaluation.tables import Table, agreement_tables, score_tables
 from generator.models.registry import MODELS
 from generator.pages.context import Site
 from generator.pages.figures import Bar, Figure, bars, lines

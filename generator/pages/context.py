@@ -9,13 +9,13 @@ from jinja2.runtime import Macro
 
 from generator.data.scale import Scale
 from generator.errors import NightreelError
-from generator.lists.charts import TIERS
+from generator.lists.tiers import TIERS
 from generator.pages.assets import File, environment
 from generator.pages.cards import Cards
 from generator.pages.catalogue import SQL, ListedFilm, read_films
 from generator.pages.covers import Cover, emblems_of
-from generator.pages.options import SiteOptions
 from generator.plain_text import counted
+from generator.settings import SiteOptions
 from generator.store.read import read_record
 
 FRAME = ("assets", "masthead", "search_form", "colophon")
@@ -39,10 +39,10 @@ class Site:
         self._plain.row_factory = None
         self.options = options
         self.build = read_record(db)
-        self.base_url = self.build.base_url.rstrip("/") + "/" if self.build.base_url else None
+        self.base_url = self.build.base_url
         self.lists_users = options.user_pages and not self.build.private
         self.origins = [dict(origin) for origin in db.execute(SQL["origins"])]
-        self.users, low, high, self.chart_votes, self.chart_mean = db.execute(
+        self.users, self.ratings, low, high, self.chart_votes, self.chart_mean = db.execute(
             SQL["dataset"]
         ).fetchone()
         self.scale = Scale(low, high)
@@ -55,7 +55,6 @@ class Site:
         self.timed = any(film.minutes for film in self.films.values())
         tiers = {film.tier for film in self.films.values()}
         self.tiers = [tier for tier in reversed(TIERS) if tier in tiers]
-        self.ratings = sum(film.votes or 0 for film in self.films.values())
 
         self.templates = environment(options.templates)
         self.templates.globals |= {"site": self}

@@ -65,7 +65,7 @@ def datasette_metadata(db: sqlite3.Connection) -> dict[str, Any]:
         "nightreel": {
             "owner": False,
             "title": record.title,
-            "url": record.base_url and f"{record.base_url.rstrip('/')}/",
+            "url": record.base_url,
             "origins": origins,
             "stand_in": record.stand_in,
             "genres": [name for (name,) in db.execute("select name from genres order by name")],

@@ -13,9 +13,9 @@ from generator.pages.cards import as_html
 from generator.pages.catalogue import ListedFilm
 from generator.pages.context import Site, root_of
 from generator.pages.figures import histogram
-from generator.pages.queries import queries
+from generator.sql_files import statements
 
-SQL = queries("films")
+SQL = statements("pages/sql/films")
 
 PARTS_KEPT = 30_000
 

@@ -9,10 +9,10 @@ from generator.pages.assets import File
 from generator.pages.context import Site
 from generator.pages.covers import hue_of
 from generator.pages.figures import Bar, Figure, bars, columns, lines, seats
-from generator.pages.queries import queries
 from generator.plain_text import counted
+from generator.sql_files import statements
 
-SQL = queries("insights")
+SQL = statements("pages/sql/insights")
 
 EPOCH = date(1970, 1, 1)
 MONTHLY_UP_TO = 3  # years of ratings

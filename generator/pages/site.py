@@ -17,11 +17,11 @@ from generator.pages.films import film_pages
 from generator.pages.hosting import not_found_page, sitemaps
 from generator.pages.insights import insights_page
 from generator.pages.models import models_page
-from generator.pages.options import SiteOptions
 from generator.pages.shelves import chart_pages, home_page
 from generator.pages.users import user_pages
 from generator.pages.visitor import visitor_files
 from generator.progress import SILENT, Progress
+from generator.settings import SiteOptions
 from generator.store.read import open_database
 
 MANY_USERS = 300  # from here on, a second process saves more time than it takes to start

@@ -14,9 +14,9 @@ from generator.pages.catalogue import ListedFilm
 from generator.pages.context import Site, root_of
 from generator.pages.covers import hue_of
 from generator.pages.figures import Bar, Figure, bars, columns
-from generator.pages.queries import queries
+from generator.sql_files import statements
 
-SQL = queries("users")
+SQL = statements("pages/sql/users")
 
 FAVOURITES = 6
 TASTE_GENRES = 8

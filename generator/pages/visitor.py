@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from generator.lists.genres import Genres
 from generator.lists.visitors import TUNING
 from generator.models.traits import unit_rows
 from generator.models.visitors import ERA_YEARS, VisitorModel, steps
@@ -20,8 +21,10 @@ VARIETY = 2.0  # how much being like the last few films offered counts against f
 
 def visitor_files(site: Site) -> Iterator[File]:
     model = read_visitor_model(site.db)
-    yield data_script("visitor-model", shipped(model))
-    starters = [film.id for film in starters_of(list(site.films.values()), model)]
+    films = list(site.films.values())
+    popular_from = Genres(films, np.array([film.votes or 0 for film in films])).popular_from
+    yield data_script("visitor-model", shipped(model) | {"popular_from": [*popular_from.items()]})
+    starters = [film.id for film in starters_of(films, model)]
     yield site.page("you.html", "you.html", starters=starters)
 
 

@@ -2,20 +2,19 @@
 
 import sqlite3
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
+from generator import LIST_LENGTH
 from generator.errors import NightreelError
 from generator.parallel import in_parallel
 from generator.progress import SILENT, Progress
+from generator.sql_files import statements
 from generator.store.read import open_database
-from generator.top import LIST_LENGTH
 
 
 def check_database(path: Path, progress: Progress = SILENT) -> None:
     """Raise on the first of the faults in `checks.sql` that the database has."""
-    text = files(__package__).joinpath("checks.sql").read_text(encoding="utf-8")
-    checks = [check.split("\n", 1) for check in text.split("-- fault: ")[1:]]
+    checks = statements("publish/checks").items()
     faults = in_parallel(lambda check: _fault_in(path, *check), checks, ahead=len(checks))
     if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
         raise NightreelError(

@@ -1,7 +1,7 @@
--- What must be true of a build before it is published. Each query is headed by the fault that it
+-- What must be true of a build before it is published. Each query is named for the fault that it
 -- looks for, and returns the user or film in which it finds it.
 
--- fault: a score is not finite
+-- name: a score is not finite
 -- SQLite reads 9e999 as infinity. It stores NaN as null, which the tables refuse.
 select 'user ' || user_id from recommendations where abs(score) = 9e999
 union all
@@ -9,18 +9,18 @@ select 'user ' || user_id from genre_recommendations where abs(score) = 9e999
 union all
 select 'film ' || film_id from similar_films where abs(score) = 9e999;
 
--- fault: a list holds a film that its user has rated
+-- name: a list holds a film that its user has rated
 select 'user ' || user_id from recommendations cross join ratings using (user_id, film_id)
 union all
 select 'user ' || user_id from genre_recommendations cross join ratings using (user_id, film_id);
 
--- fault: a top list is not full
+-- name: a top list is not full
 select 'user ' || id
 from users
 where (select count(distinct film_id) from recommendations where user_id = users.id)
     != min(:length, (select films from dataset) - ratings_count);
 
--- fault: a genre list is not full
+-- name: a genre list is not full
 with lists as (
     select users.id as user_id, genres.name as genre, genres.films, (
         select count(*) from genre_recommendations where user_id = users.id and genre = genres.name
@@ -35,23 +35,23 @@ where length != :length and length != films - (
     where ratings.user_id = lists.user_id and film_genres.genre = lists.genre
 );
 
--- fault: a similar list is not full
+-- name: a similar list is not full
 select 'film ' || id
 from films
 where (select count(*) from similar_films where film_id = films.id and similar_id != films.id)
     != min(:length, (select films from dataset) - 1);
 
--- fault: a top list is not in descending order of score
+-- name: a top list is not in descending order of score
 select 'user ' || a.user_id
 from recommendations as a cross join recommendations as b
 where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score;
 
--- fault: a row refers to a film or user that is not there
+-- name: a row refers to a film or user that is not there
 -- Not in the two largest tables, where it would double the time of these checks. Their ids come
 -- from the same arrays as those of the top lists.
 select 'table ' || "table"
 from sqlite_schema cross join pragma_foreign_key_check(name)
 where type = 'table' and name not in ('ratings', 'genre_recommendations');
 
--- fault: the database is not sound
+-- name: the database is not sound
 select quick_check from pragma_quick_check where quick_check != 'ok';

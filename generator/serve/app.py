@@ -5,7 +5,7 @@ from pathlib import Path
 
 from datasette import Response
 
-from generator.folders import DATABASE
+from generator.folders import DATABASE, SITE
 from generator.serve.asgi import Message, Receive, Scope, Send, send_file
 from generator.serve.live import PREFIX, LiveDatasette
 from generator.serve.site_files import serve_site
@@ -43,7 +43,7 @@ class App:
             async with self._datasette.newest() as datasette:
                 await datasette(scope | within, receive, send)
         else:
-            await serve_site(self._out / "site", scope, send)
+            await serve_site(self._out / SITE, scope, send)
 
 
 def is_loopback(host: str) -> bool:

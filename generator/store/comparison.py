@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from generator.evaluation.results import Agreement, Comparison, CurvePoint, ElbowPoint, Score, Split
+from generator.comparison.results import Agreement, Comparison, CurvePoint, ElbowPoint, Score, Split
+from generator.sql_files import sql
 from generator.store.insert import insert_rows
-from generator.store.read import sql
 
 # Each is a field of `Comparison`, and the table comparison_NAME.
 PARTS = {
@@ -21,7 +21,7 @@ PARTS = {
 def write_comparison(path: Path, comparison: Comparison) -> None:
     """Add it to the database at `path`, which is not yet published."""
     with closing(sqlite3.connect(path)) as db:
-        db.executescript(f"pragma journal_mode = off; begin; {sql('comparison')}")
+        db.executescript(f"pragma journal_mode = off; begin; {sql('store/comparison')}")
         for part in PARTS:
             insert_rows(db, f"comparison_{part}", getattr(comparison, part))
         insert_rows(db, "comparison_notes", ([note] for note in comparison.notes))

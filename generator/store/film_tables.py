@@ -12,7 +12,8 @@ from generator.addresses import film_page, genre_pages
 from generator.arrays import Floats, Indices, Mask
 from generator.data.film import Film
 from generator.data.scale import Scale
-from generator.lists.charts import Chart, tiers_of
+from generator.lists.tiers import tiers_of
+from generator.models.chart import Chart
 from generator.privacy import without_withheld_tags
 from generator.store.insert import Texts, insert_columns, insert_rows
 from generator.store.search_tables import write_search

@@ -4,14 +4,15 @@ import re
 import sqlite3
 from textwrap import indent
 
-from generator.store.read import sql
+from generator.sql_files import sql
 
 _INCLUDE = re.compile(r"^( *)-- include (\w+)\n", re.MULTILINE)
 
 
 def query_text(name: str) -> str:
     """A query's SQL, with the other query's in place of each line `-- include NAME`."""
-    return _INCLUDE.sub(lambda line: indent(query_text(line[2]), line[1]), sql(f"queries/{name}"))
+    text = sql(f"store/queries/{name}")
+    return _INCLUDE.sub(lambda line: indent(query_text(line[2]), line[1]), text)
 
 
 def parameters_of(name: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Open the last build's database. Importing this loads no numerical library."""
 
 import sqlite3
-from importlib.resources import files
 from pathlib import Path
 
 from generator.data.scale import Scale
@@ -52,11 +51,6 @@ def read_record(db: sqlite3.Connection) -> BuildRecord:
 
 def read_scale(db: sqlite3.Connection) -> Scale:
     return Scale(*db.execute("select scale_low, scale_high from dataset").fetchone())
-
-
-def sql(name: str) -> str:
-    """The text of one of this package's `.sql` files, such as `queries/recommend`."""
-    return files(__package__).joinpath(f"{name}.sql").read_text(encoding="utf-8")
 
 
 def _check_version(db: sqlite3.Connection, path: Path) -> None:

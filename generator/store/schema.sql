@@ -17,7 +17,7 @@ create table build (
     private integer not null,     -- 1 if members' pages are private
     model text not null,
     title text not null,          -- of the site
-    base_url text,
+    base_url text,                -- it ends in /
     datasette_url text,
     settings text not null        -- all of them, as JSON
 ) strict;

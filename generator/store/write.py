@@ -13,17 +13,17 @@ from generator.data.dataset import Dataset
 from generator.data.ratings import NO_DATE, Ratings
 from generator.data.scale import Scale
 from generator.errors import NightreelError
-from generator.lists.charts import chart_of
 from generator.lists.personal import ListRows
 from generator.lists.similar import SimilarRows
+from generator.models.chart import chart_of
 from generator.models.visitors import VisitorModel
 from generator.privacy import publishable
+from generator.sql_files import sql
 from generator.store.film_tables import write_films, write_histograms
+from generator.store.history import carry_over
 from generator.store.insert import NULL, Texts, insert_columns, insert_rows, texts
 from generator.store.list_tables import write_personal, write_similar
 from generator.store.model_arrays import write_models
-from generator.store.previous import carry_over
-from generator.store.read import sql
 from generator.store.record import BuildRecord
 from generator.training import Trained
 
@@ -52,7 +52,7 @@ def write_database(
         with closing(sqlite3.connect(path)) as db:
             # Nobody reads the file until it is whole, so a journal would protect nothing.
             db.execute("pragma journal_mode = off")
-            db.executescript(f"begin; {sql('schema')}")
+            db.executescript(f"begin; {sql('store/schema')}")
             insert_rows(db, "build", [astuple(record)])
             _write_dataset(db, dataset, record.private, user_ids, film_ids, user_pages)
             write_personal(db, personal, user_ids, film_ids, dataset.scale)

@@ -94,7 +94,7 @@ def test_a_build_publishes_a_method_s_lists_without_reasons(name, ratings, tmp_p
 def test_a_build_refuses_a_wrong_option(ratings, tmp_path):
     settings = 'model = "item-knn"\n[model_options]\nsimilarity = "jacard"'
     (tmp_path / "nightreel.toml").write_text(settings)
-    assert "The nearest is 'jaccard'" in refused(tmp_path, "--data", ratings)
+    assert "'pearson' or 'jaccard'" in refused(tmp_path, "--data", ratings)
 
 
 def test_compare_is_stored_drawn_and_served(ratings, tmp_path):

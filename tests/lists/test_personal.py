@@ -92,9 +92,9 @@ def test_a_model_without_reasons_gives_none():
 def test_only_a_genres_most_rated_films_are_called_popular():
     films = [Film(str(f), "", genres=("Horror",) if f < 5 else ()) for f in range(10)]
     genres = Genres(films, np.array([9, 1, 1, 0, 0, 50, 50, 50, 50, 1]))
-    assert genres.standing(0, 0) == "Popular in Horror"
-    assert genres.standing(1, 1) == "Lesser-known in Horror"
-    assert genres.standing(5, 0) == "Popular"
+    assert genres.standing(0, None) == "Popular in Horror"
+    assert genres.standing(1, "Horror") == "Lesser-known in Horror"
+    assert genres.standing(5, None) == "Popular"
 
 
 @pytest.mark.parametrize("name", ["nightreel", "popular"])

@@ -3,9 +3,10 @@ from dataclasses import fields
 
 import pytest
 
+from generator import machine
 from generator.errors import NightreelError
-from generator.models import admission
-from generator.models.admission import TooLargeError, admit, machine_memory
+from generator.machine import machine_memory
+from generator.models.admission import TooLargeError, admit
 from generator.models.base import Training
 from generator.models.options import read_options
 from generator.models.registry import MODELS, model_named
@@ -31,16 +32,15 @@ def test_every_model_refuses_an_unknown_option_and_takes_its_own_defaults(name):
 @pytest.mark.parametrize(
     ("name", "options", "words"),
     [
-        ("nightreel", {"factors": 64.0}, "It takes none."),
-        ("item-knn", {"neighbors": 5.0}, "The nearest is 'neighbours'"),
-        ("user-knn", {"similarity": "person"}, "The nearest is 'pearson'"),
-        ("genre-svm", {"kernel": "poly"}, "The nearest is 'polynomial'"),
-        ("genre-svm", {"kernel": 3.0}, "of: linear, rbf, polynomial."),
-        ("genre-knn", {"p": 0.5}, "p cannot be 0.5. It takes a number from 1 to 10."),
+        ("nightreel", {"factors": 64.0}, "There are none."),
+        ("item-knn", {"neighbors": 5.0}, "nearest known one is 'neighbours'"),
+        ("user-knn", {"similarity": "person"}, "should be 'cosine', 'pearson' or 'jaccard'"),
+        ("genre-svm", {"kernel": 3.0}, "should be 'linear', 'rbf' or 'polynomial'"),
+        ("genre-knn", {"p": 0.5}, "p cannot be 0.5. Input should be greater than or equal to 1."),
         ("genre-knn", {"p": "two"}, "p cannot be 'two'"),
         ("content", {"cast": float("nan")}, "cast cannot be nan"),
-        ("kd-tree", {"neighbours": 2.5}, "It takes a whole number"),
-        ("kd-tree", {"neighbours": float("inf")}, "It takes a whole number"),
+        ("kd-tree", {"neighbours": 2.5}, "should be a valid integer"),
+        ("kd-tree", {"neighbours": float("inf")}, "should be a finite number"),
     ],
 )
 def test_a_wrong_option_is_refused_with_what_would_be_right(name, options, words):
@@ -55,7 +55,7 @@ def test_words_in_any_case_and_whole_floats_are_taken():
 
 
 def test_a_container_s_limit_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(admission, "CONTAINER_LIMIT", limit := tmp_path / "memory.max")
+    monkeypatch.setattr(machine, "CONTAINER_LIMIT", limit := tmp_path / "memory.max")
     whole = machine_memory()
     limit.write_text("max\n")
     assert machine_memory() == whole > 10**8

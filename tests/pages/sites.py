@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from generator.data.dataset import Dataset, Origin
 from generator.data.film import Film
 from generator.data.scale import Scale
-from generator.pages.options import SiteOptions
 from generator.pages.site import render_site
+from generator.settings import SiteOptions
 from tests.factories import planted, ratings_of
 from tests.store.builds import write
 

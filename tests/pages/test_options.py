@@ -43,7 +43,7 @@ def test_a_long_index_is_split_into_linked_pages(monkeypatch):
 
 def test_there_is_a_sitemap_only_with_a_base_url():
     assert "sitemap.xml" not in site_of(small())
-    site = site_of(small(), base_url="https://example.org/films&more")
+    site = site_of(small(), base_url="https://example.org/films&more/")
     pages = sorted(pages_of(site).keys() - {"404.html"})
     assert addresses(site["sitemap.xml"]) == [f"https://example.org/films&more/{p}" for p in pages]
     assert 'href="https://example.org/films&amp;more/index.html"' in site["404.html"]

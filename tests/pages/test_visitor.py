@@ -151,12 +151,14 @@ def test_a_page_in_use_passes_axe_and_fits_360_pixels(visitor, theme):
     assert (serious_violations(page), overflow(page)) == ([], 0)
 
 
-@pytest.mark.parametrize("count", [1, 10, 500])
-def test_the_browser_and_python_agree(page, sample_build, sample_url, sample_db, tmp_path, count):
+@pytest.mark.parametrize(("count", "most"), [(1, 5), (10, 5), (500, 5), (30, 3)])
+def test_the_browser_and_python_agree(
+    page, sample_build, sample_url, sample_db, tmp_path, count, most
+):
     given = sample_db.execute(
         "select id, title, year, rating from ratings join films on id = film_id "
-        "where user_id = '15' order by rated_at, id limit ?",
-        [count],
+        "where user_id = '15' and rating <= ? order by rated_at, id limit ?",
+        [most, count],
     ).fetchall()
     path = tmp_path / "mine.csv"
     with path.open("w", encoding="utf-8", newline="") as file:

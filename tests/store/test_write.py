@@ -9,9 +9,9 @@ from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.models.base import Epoch, Training
 from generator.models.popular import Popular
+from generator.store.history import HISTORY_LENGTH
 from generator.store.insert import insert_columns
 from generator.store.model_arrays import read_model
-from generator.store.previous import HISTORY_LENGTH
 from generator.store.read import NewerDatabaseError, open_build, open_database, read_record
 from generator.training import Quality, Trained
 from tests.factories import planted

@@ -1,10 +1,11 @@
-"""`autoencoder` and `deep-autoencoder`: a user's ratings in, and their ratings of all films out."""
+"""`autoencoder`: a user's ratings in, and their ratings of all films out."""
 
 from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
+from pydantic import Field
 
 from generator.arrays import Floats, Indices, Sparse
 from generator.evaluation.metrics import rating_error
@@ -12,17 +13,17 @@ from generator.models.base import Epoch, Model, Training
 from generator.models.classic.averages import Baseline
 from generator.models.classic.network import Adam, Network, parameter_count
 from generator.models.descent import diverged
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 
 BATCHES = 2  # in an epoch, whatever the number of users, so that the settings suit any size
 
 
 @dataclass(frozen=True)
 class Options:
-    epochs: Annotated[int, Range(1, 1000)] = 20
-    learning_rate: Annotated[float, Range(0.00001, 1)] = 0.003
-    regularisation: Annotated[float, Range(0, 10_000)] = 10
-    dropout: Annotated[float, Range(0, 0.95)] = 0.5  # of the inputs and the last hidden layer
+    epochs: Annotated[int, Field(ge=1, le=1000)] = 20
+    learning_rate: Annotated[float, Field(ge=0.00001, le=1)] = 0.003
+    regularisation: Annotated[float, Field(ge=0, le=10_000)] = 10
+    dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.5  # of the inputs and the last hidden layer
 
 
 @dataclass(frozen=True)

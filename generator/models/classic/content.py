@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, TypeAlias
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import norm
 
 from generator.arrays import Mask, Sparse
-from generator.lists.charts import VOTES_QUANTILE
 from generator.models.base import Training
+from generator.models.chart import VOTES_QUANTILE
 from generator.models.classic.terms import TermModel
 from generator.models.classic.tfidf import tfidf
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 
-LEADING_CAST = 5
-
-Weight: TypeAlias = Annotated[float, Range(0, 100)]
+Weight: TypeAlias = Annotated[float, Field(ge=0, le=100)]
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Options:
     keywords: Weight = 4
     genres: Weight = 0.25
     tags: Weight = 1
-    votes_quantile: Annotated[float, Range(0, 1)] = VOTES_QUANTILE
+    votes_quantile: Annotated[float, Field(ge=0, le=1)] = VOTES_QUANTILE
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Content(TermModel):
     def vectors_of(training: Training) -> Sparse:
         films, options = training.films, read_options(Options, training.options)
         fields = (
-            (options.cast, [film.cast[:LEADING_CAST] for film in films]),
+            (options.cast, [film.leading_cast for film in films]),
             (options.director, [film.directors for film in films]),
             (options.keywords, [film.keywords for film in films]),
             (options.genres, [film.genres for film in films]),

@@ -1,15 +1,16 @@
-"""An autoencoder with three hidden layers."""
+"""`deep-autoencoder`: an autoencoder with three hidden layers."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
+from pydantic import Field
+
 from generator.models.classic.autoencoder import Autoencoder, Options
-from generator.models.options import Range
 
 
 @dataclass(frozen=True)
 class DeepOptions(Options):
-    dropout: Annotated[float, Range(0, 0.95)] = 0.85
+    dropout: Annotated[float, Field(ge=0, le=0.95)] = 0.85
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field
 from sklearn.metrics import pairwise_distances
 
 from generator.arrays import Floats, Indices
@@ -11,13 +12,13 @@ from generator.models.base import Training
 from generator.models.classic.averages import tie_breaks
 from generator.models.classic.kinds import Kinds
 from generator.models.classic.neighbours import FilmNeighbours, Likeness, shares_of_likes
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 from generator.models.traits import genre_flags
 
 
 @dataclass(frozen=True)
 class Options:
-    p: Annotated[float, Range(1, 10)] = 1  # 1 is Manhattan distance, 2 Euclidean
+    p: Annotated[float, Field(ge=1, le=10)] = 1  # 1 is Manhattan distance, 2 Euclidean
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 import numpy as np
+from pydantic import Field
 from sklearn.metrics import pairwise_kernels
 from sklearn.svm import SVC
 
@@ -13,16 +14,16 @@ from generator.data.scale import LIKED
 from generator.models.base import Model, Training
 from generator.models.classic.averages import tie_breaks
 from generator.models.classic.kinds import Kinds
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 from generator.models.traits import genre_flags
 
 
 @dataclass(frozen=True)
 class Options:
     kernel: Literal["linear", "rbf", "polynomial"] = "rbf"
-    c: Annotated[float, Range(0.001, 100)] = 1  # the cost of a rating on the wrong side
-    gamma: Annotated[float, Range(0.001, 10)] = 0.1  # of rbf and polynomial
-    degree: Annotated[int, Range(1, 5)] = 3  # of polynomial
+    c: Annotated[float, Field(ge=0.001, le=100)] = 1  # the cost of a rating on the wrong side
+    gamma: Annotated[float, Field(ge=0.001, le=10)] = 0.1  # of rbf and polynomial
+    degree: Annotated[int, Field(ge=1, le=5)] = 3  # of polynomial
 
 
 @dataclass(frozen=True)

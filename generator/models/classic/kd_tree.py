@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array
 from sklearn.neighbors import KDTree
 
@@ -16,7 +17,7 @@ from generator.models.classic.averages import tie_breaks, user_means
 from generator.models.classic.kinds import Kinds
 from generator.models.classic.neighbours import FilmNeighbours, Likeness
 from generator.models.classic.predictor import Predictor
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 from generator.models.traits import genre_flags
 
 ACTORS = 200
@@ -24,8 +25,8 @@ ACTORS = 200
 
 @dataclass(frozen=True)
 class Options:
-    neighbours: Annotated[int, Range(1, 10_000)] = 200
-    damping: Annotated[float, Range(0.001, 100)] = 3  # the weight of the user's mean among them
+    neighbours: Annotated[int, Field(ge=1, le=10_000)] = 200
+    damping: Annotated[float, Field(ge=0.001, le=100)] = 3  # the weight of the user's mean
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
@@ -11,7 +12,7 @@ from generator.arrays import Floats, Indices
 from generator.models.base import Training
 from generator.models.classic.averages import damped_means, tie_breaks, user_means
 from generator.models.classic.predictor import Predictor
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 from generator.models.traits import genre_flags
 
 MOST_CLUSTERS = 15
@@ -20,7 +21,7 @@ RESTARTS = 3
 
 @dataclass(frozen=True)
 class Options:
-    damping: Annotated[float, Range(0.001, 1000)] = 5
+    damping: Annotated[float, Field(ge=0.001, le=1000)] = 5
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
+from pydantic import Field
 from scipy.sparse import csr_array, vstack
 
 from generator.arrays import Floats, Indices, Sparse, blocks
@@ -15,7 +16,7 @@ from generator.models.classic.averages import Baseline, tie_breaks
 from generator.models.classic.neighbours import shares_of_likes
 from generator.models.classic.predictor import Predictor
 from generator.models.classic.similarity import Measure, Similarity
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 from generator.parallel import in_parallel
 from generator.top import top
 
@@ -23,11 +24,11 @@ from generator.top import top
 @dataclass(frozen=True)
 class Options:
     similarity: Measure = "cosine"
-    neighbours: Annotated[int, Range(1, 10_000)] = 20
+    neighbours: Annotated[int, Field(ge=1, le=10_000)] = 20
     # A similarity that rests on n shared ratings is multiplied by n / (n + shrinkage).
-    shrinkage: Annotated[float, Range(0, 10_000)] = 5
+    shrinkage: Annotated[float, Field(ge=0, le=10_000)] = 5
     # The weight of the baseline among the neighbours, in a prediction.
-    damping: Annotated[float, Range(0.001, 100)] = 1
+    damping: Annotated[float, Field(ge=0.001, le=100)] = 1
 
 
 @dataclass(frozen=True)

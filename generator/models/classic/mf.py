@@ -5,6 +5,7 @@ from math import ceil
 from typing import Annotated, Self
 
 import numpy as np
+from pydantic import Field
 
 from generator.arrays import Floats, Indices, Mask
 from generator.chance import pair_keys, uniform
@@ -13,7 +14,7 @@ from generator.evaluation.metrics import rating_error
 from generator.models.base import Epoch, Model, Training
 from generator.models.classic.averages import tie_breaks
 from generator.models.descent import diverged
-from generator.models.options import Range, read_options
+from generator.models.options import read_options
 
 FACTORS = 10
 EPOCHS = 100
@@ -24,8 +25,8 @@ STEPS_AT_ONCE = 32
 
 @dataclass(frozen=True)
 class Options:
-    learning_rate: Annotated[float, Range(0.00001, 1)] = 0.002
-    regularisation: Annotated[float, Range(0, 10)] = 0.1
+    learning_rate: Annotated[float, Field(ge=0.00001, le=1)] = 0.002
+    regularisation: Annotated[float, Field(ge=0, le=10)] = 0.1
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from generator.arrays import Floats, Indices, Sparse, pair_products
 
-WEIGHTS_AT_ONCE = 2**15  # likewise
+WEIGHTS_AT_ONCE = 2**15  # few enough that a step's arrays stay in the processor's cache
 
 
 class Layer(NamedTuple):

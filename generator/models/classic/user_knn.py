@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from pydantic import Field
+
 from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models.classic.knn import Knn, Options
-from generator.models.options import Range
 
 
 @dataclass(frozen=True)
 class UserOptions(Options):
-    neighbours: Annotated[int, Range(1, 10_000)] = 50
-    shrinkage: Annotated[float, Range(0, 10_000)] = 25
+    neighbours: Annotated[int, Field(ge=1, le=10_000)] = 50
+    shrinkage: Annotated[float, Field(ge=0, le=10_000)] = 25
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ import numpy as np
 
 from generator.arrays import Floats, Indices, Mask
 from generator.data.scale import TOP_STARS
-from generator.lists.charts import chart_of
 from generator.models.base import Model, Training
+from generator.models.chart import chart_of
 
 
 @dataclass(frozen=True)
 class Weighted(Model):
     """stars(u, f) = v / (v + m) R + m / (v + m) C, for a film with v votes and mean R.
 
-    It is the formula that IMDb published for its Top 250; `lists.charts` has m and C. As in the
+    It is the formula that IMDb published for its Top 250; `models.chart` has m and C. As in the
     finder, films with under m votes follow the rest. A film with no ratings is given C, and a user
     with none gets the list that all get.
     """

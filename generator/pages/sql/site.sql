@@ -1,5 +1,5 @@
 -- name: dataset
-select users, scale_low, scale_high, chart_votes, chart_mean from dataset;
+select users, ratings, scale_low, scale_high, chart_votes, chart_mean from dataset;
 
 -- name: origins
 select role, name, credit, terms, url from origins order by role desc;

@@ -2,7 +2,7 @@
 Nightreel.define(
   "visitor/picks",
   ["cards", "filters", "visitor/recommender", "visitor/stars", "visitor/view", "visitor/downloads"],
-  (cards, filters, { foldIn, isWellKnown }, stars, { button, redraw }, downloads) =>
+  (cards, filters, { foldIn, isPopular, isWellKnown }, stars, { button, redraw }, downloads) =>
     (ratings) => {
       const { element } = Nightreel;
       const PAGE_LENGTH = 20;
@@ -41,7 +41,7 @@ Nightreel.define(
 
       function reason({ film, because }, genre = film.genres[0]) {
         if (because) return [element("span", {}, "Because you liked ", cards.link(because))];
-        return [isWellKnown(film) ? "Popular" : "Lesser-known", genre && ` in ${genre}`];
+        return [isPopular(film, genre) ? "Popular" : "Lesser-known", genre && ` in ${genre}`];
       }
 
       function row(pick, genre) {

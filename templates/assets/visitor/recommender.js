@@ -103,6 +103,11 @@ Nightreel.define(
       return (test, count) => best(scores, test, count).map(pick);
     }
 
-    return { foldIn, isWellKnown: (film) => film.votes >= model.well_known };
+    const popularFrom = new Map(model.popular_from);
+    return {
+      foldIn,
+      isWellKnown: (film) => film.votes >= model.well_known,
+      isPopular: (film, genre = null) => film.votes >= popularFrom.get(genre),
+    };
   },
 );

@@ -14,8 +14,8 @@ from sklearn.svm import SVC
 
 from generator.data.film import Film
 from generator.errors import NightreelError
-from generator.lists.charts import chart_of
 from generator.models.base import Training
+from generator.models.chart import chart_of
 from generator.models.classic import mf
 from generator.models.classic.averages import Baseline, user_means
 from generator.models.classic.kmeans import elbow

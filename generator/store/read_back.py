@@ -1,42 +1,23 @@
-"""A film's neighbours by a classic method, worked out from the build's own films and ratings."""
+"""A build's films and ratings, back in the forms that the models take."""
 
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
+from generator.arrays import Indices
 from generator.data.dataset import keys_of
 from generator.data.film import Film
 from generator.data.ratings import NO_DATE, Ratings
-from generator.models.base import Training
-from generator.models.classic.neighbours import neighbours
-from generator.store.list_tables import SCORE_DECIMALS
-from generator.store.read import read_record, read_scale, sql
+from generator.sql_files import statements
+from generator.store.read import read_scale
 
-COLUMNS = ("similar_to", "rank", "movieId", "title", "year", "genres", "score")
+SQL = statements("store/read_back")
 
 
-def neighbour_rows(
-    db: sqlite3.Connection, name: str, options: Mapping[str, str | float], film_id: str, count: int
-) -> list[tuple[Any, ...]]:
-    """Up to `count` rows of COLUMNS, best first."""
-    films = _films(db)
-    asked = np.flatnonzero([film.id == film_id for film in films])
-    training = Training(_ratings(db), films, options)
-    count = min(count, len(films))
-    _, others, scores = neighbours(name, training, asked, count, read_record(db).private)
-    found = zip((films[it] for it in others), scores.round(SCORE_DECIMALS).tolist(), strict=True)
-    return [
-        (film_id, rank, film.id, film.title, film.year, ", ".join(film.genres) or None, score)
-        for rank, (film, score) in enumerate(found, 1)
-    ]
-
-
-def _films(db: sqlite3.Connection) -> list[Film]:
+def read_films(db: sqlite3.Connection) -> list[Film]:
     """As far as a model looks at them, in the order of their positions."""
     tags, credits = defaultdict(list), defaultdict(list)
     for film_id, _, tag, users in db.execute("select * from film_tags"):
@@ -60,10 +41,10 @@ def _films(db: sqlite3.Connection) -> list[Film]:
     ]
 
 
-def _ratings(db: sqlite3.Connection) -> Ratings:
+def read_ratings(db: sqlite3.Connection) -> Ratings:
     """Without their dates."""
     scale = read_scale(db)
-    cells = np.fromiter(chain.from_iterable(db.execute(sql("queries/all_ratings"))), np.float64)
+    cells = np.fromiter(chain.from_iterable(db.execute(SQL["ratings"])), np.float64)
     users, films, values = cells.reshape(-1, 3).T
     order = np.lexsort((films, users))
     user_keys, film_keys = (
@@ -78,3 +59,18 @@ def _ratings(db: sqlite3.Connection) -> Ratings:
         user_keys,
         film_keys,
     )
+
+
+def read_chart(db: sqlite3.Connection) -> tuple[list[Film], Indices, Indices]:
+    """The films as a browser knows them and in its order, with their positions and votes."""
+    rows = db.execute(SQL["chart"]).fetchall()
+    films = [
+        Film(row["id"], row["title"], row["year"], genres=tuple(json.loads(row["genres"])))
+        for row in rows
+    ]
+    positions, votes = np.array([(row["position"], row["votes"]) for row in rows]).T
+    return films, positions, votes
+
+
+def read_mean_rating(db: sqlite3.Connection) -> float:
+    return float(db.execute(SQL["mean_rating"]).fetchone()[0])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from generator.evaluation.results import SPLITS, Agreement, Comparison, Score, Split
+from generator.comparison.results import SPLITS, Agreement, Comparison, Score, Split
 from generator.plain_text import counted
 
 SCORE_HEADINGS = (

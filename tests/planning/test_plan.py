@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from generator.data.load import load_dataset
-from generator.plan import Flags, make_plan
+from generator.planning.plan import Flags, make_plan
 from generator.progress import SILENT
 from tests.club import (
     DATASET,

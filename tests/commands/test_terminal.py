@@ -5,10 +5,10 @@ from itertools import count
 from subprocess import Popen
 from sys import executable
 
-from generator.terminal import Lines
+from generator.commands.terminal import Lines
 
 TRACK = """
-from generator.terminal import shown_progress
+from generator.commands.terminal import shown_progress
 with shown_progress() as progress:
     for step in progress.track(range(3), "Training [bold]"):
         progress.say(f"step {step}")
@@ -24,7 +24,7 @@ def test_a_log_gets_one_plain_line_for_a_quick_stage(capsys):
 
 
 def test_and_a_count_now_and_then_for_a_slow_one(capsys, monkeypatch):
-    monkeypatch.setattr("generator.terminal.monotonic", count(step=10).__next__)
+    monkeypatch.setattr("generator.commands.terminal.monotonic", count(step=10).__next__)
     list(Lines().track(iter(range(7)), "Training", total=7))
     assert capsys.readouterr().err == "Training\nTraining: 2 of 7\nTraining: 5 of 7\n"
 

@@ -1,6 +1,5 @@
 """Lists for people who are not in the build, from the numbers that the site ships."""
 
-import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from generator.data.film import Film
 from generator.errors import NightreelError
+from generator.lists.genres import Genres
 from generator.lists.visitors import Recommender
 from generator.models.base import NO_FILM
 from generator.progress import SILENT, Progress
 from generator.store.list_tables import SCORE_DECIMALS, predicted_ratings
 from generator.store.model_arrays import read_visitor_model
-from generator.store.read import read_scale, sql
+from generator.store.read import read_scale
+from generator.store.read_back import read_chart
 
 COLUMNS = (
     *("userId", "rank", "movieId", "title", "year", "genres"),
@@ -28,17 +28,11 @@ Rating = tuple[str, str, float]  # a person, a film's id, and a rating on the ow
 class Visitors:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.scale = read_scale(db)
-        ids, titles, years, genres, positions, votes = zip(
-            *db.execute(sql("queries/visitor_films")), strict=True
-        )
-        self._films = [
-            Film(film_id, title, year, genres=tuple(json.loads(names)))
-            for film_id, title, year, names in zip(ids, titles, years, genres, strict=True)
-        ]
-        self._places = {film_id: place for place, film_id in enumerate(ids)}
-        model = read_visitor_model(db)
-        self._well_known = np.array(votes) >= model.well_known
-        self._recommender = Recommender(model, self._films, np.array(positions), np.array(votes))
+        # In the browser's order, so that ties fall the same way.
+        self._films, positions, votes = read_chart(db)
+        self._places = {film.id: place for place, film in enumerate(self._films)}
+        self._genres = Genres(self._films, votes)
+        self._recommender = Recommender(read_visitor_model(db), self._films, positions, votes)
 
     def lists(
         self, ratings: Sequence[Rating], genre: str, count: int, progress: Progress = SILENT
@@ -82,6 +76,4 @@ class Visitors:
     def _reason(self, place: int, because: int, genre: str) -> str:
         if because != NO_FILM:
             return f"Because you liked {self._films[because].title}"
-        word = "Popular" if self._well_known[place] else "Lesser-known"
-        genre = genre or next(iter(self._films[place].genres), "")
-        return f"{word} in {genre}" if genre else word
+        return self._genres.standing(place, genre or None)

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_squared_error
 
+from generator.comparison.compare import compare
 from generator.data.ratings import NO_DATE
 from generator.data.scale import Scale
-from generator.evaluation.comparison import compare
 from generator.evaluation.splits import after_cutoff, latest_fifth, random_fifth
 from generator.models import admission
 from generator.models.base import Training
@@ -88,7 +88,7 @@ def test_the_learning_curve_ends_at_the_score():
 
 def test_a_method_too_large_is_refused_if_named_and_else_left_out(monkeypatch):
     monkeypatch.setattr(admission, "machine_memory", lambda: 100_000)
-    monkeypatch.setattr("generator.evaluation.comparison.MODELS", ["popular", "autoencoder"])
+    monkeypatch.setattr("generator.comparison.compare.MODELS", ["popular", "autoencoder"])
     found = compared()
     assert {score.model for score in found.scores} == {"popular"}
     assert found.notes[0].startswith("Left out: autoencoder needs about")

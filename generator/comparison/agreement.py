@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from generator import LIST_LENGTH
 from generator.arrays import Floats, Indices, blocks
 from generator.chance import uniform
+from generator.comparison.results import Agreement
 from generator.data.dataset import Dataset
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import rmse
-from generator.evaluation.results import Agreement
 from generator.lists.similar import similar_lists
 from generator.models.base import Training
 from generator.models.classic.item_knn import ItemKnn
@@ -23,7 +24,6 @@ from generator.models.classic.similarity import Similarity
 from generator.models.registry import DEFAULT_MODEL, NEIGHBOUR_MODELS
 from generator.privacy import MIN_RATERS
 from generator.progress import Progress
-from generator.top import LIST_LENGTH
 
 MOST_FILMS = 5000  # about this many lists are looked at, in a catalogue that has more
 FEWEST_PAIRS = 5  # a mean of fewer would be close to one pair's own figure

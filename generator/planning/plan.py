@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from generator.data.options import ReadOptions
 from generator.data.sources import Source, locate
 from generator.folders import SETTINGS
-from generator.previous import Previous, located, portable
+from generator.planning.previous import Previous, located, portable
 from generator.progress import Progress
 from generator.settings import Members, Settings, read_settings
 
@@ -70,7 +70,7 @@ def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
     same_source = record is not None and record.source == portable(source.name, out)
     members_flag = flags.members
     if same_source and not (flags.source or flags.members or settings.members):
-        members_flag = previous.setting("members_flag")
+        members_flag = previous.members_flag
     settings = replace(
         settings,
         source=portable(source.name, out),

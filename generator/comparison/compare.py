@@ -7,12 +7,12 @@ from time import perf_counter
 import numpy as np
 
 from generator.arrays import Mask
+from generator.comparison.agreement import agreement
+from generator.comparison.results import Comparison, CurvePoint, ElbowPoint, Score, Split
 from generator.data.dataset import Dataset
 from generator.data.ratings import Ratings
 from generator.data.scale import LIKED
-from generator.evaluation.agreement import agreement
 from generator.evaluation.metrics import like_quality, list_quality, mean_and_margin, rating_error
-from generator.evaluation.results import Comparison, CurvePoint, ElbowPoint, Score, Split
 from generator.evaluation.splits import after_cutoff, latest_fifth, random_fifth, untagged
 from generator.models.admission import TooLargeError, admit
 from generator.models.base import Model, Training

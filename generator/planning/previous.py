@@ -10,6 +10,7 @@ from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.folders import DATABASE
 from generator.publish.manifest import Manifest
+from generator.settings import Members
 from generator.store.read import NewerDatabaseError, open_build, read_record
 from generator.store.record import BuildRecord
 
@@ -41,14 +42,29 @@ class Previous:
 
     @property
     def scale(self) -> Scale | None:
-        ends = self.setting("scale_used")
+        ends = self._noted("scale_used")
         return Scale(*ends) if ends else None
 
     @property
     def ratings(self) -> int:
-        return self.setting("ratings_read") or 0
+        return self._noted("ratings_read") or 0
 
-    def setting(self, key: str) -> Any:
+    @property
+    def secret_mark(self) -> str | None:
+        """Of the secret behind its private pages, if it has any."""
+        mark: str | None = self._noted("secret_mark")
+        return mark
+
+    @property
+    def members_flag(self) -> Members | None:
+        flag: Members | None = self._noted("members_flag")
+        return flag
+
+    @property
+    def compared(self) -> bool:
+        return bool(self._noted("compared"))
+
+    def _noted(self, key: str) -> Any:
         return self.record.setting(key) if self.record else None
 
 

@@ -10,7 +10,8 @@ from generator.arrays import Floats, Indices
 from generator.errors import NightreelError
 from generator.store.list_tables import RATING_DECIMALS, predicted_ratings
 from generator.store.model_arrays import read_model
-from generator.store.read import read_record, read_scale, sql
+from generator.store.read import read_record, read_scale
+from generator.store.read_back import read_mean_rating
 
 UNKNOWN = -1
 PAIRS_PER_BLOCK = 100_000
@@ -34,8 +35,7 @@ def predict_ratings(db: sqlite3.Connection, pairs: Sequence[tuple[str, str]]) ->
             f"Another version of Nightreel stored this build's model, {name}. "
             "Run `nightreel build` to fit it again."
         ) from error
-    scale = read_scale(db)
-    (overall,) = db.execute(sql("queries/mean_rating")).fetchone()
+    scale, overall = read_scale(db), read_mean_rating(db)
     users, user_means = _look_up(db, "users", [user for user, _ in pairs], overall)
     films, film_means = _look_up(db, "films", [film for _, film in pairs], overall)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from generator import __version__
 from generator.data.metadata_files import metadata_digest
-from generator.plan import Plan
+from generator.planning.plan import Plan
 
 
 def fingerprint_of(plan: Plan) -> str:
@@ -17,7 +17,7 @@ def fingerprint_of(plan: Plan) -> str:
     parts = [
         __version__,
         # The code as well: a checkout changes between one version and the next.
-        _folder_digests(Path(__file__).parent),
+        _folder_digests(Path(str(files("generator")))),
         _folder_digests(Path(str(files("generator.templates")))),
         templates and _folder_digests(templates),
         plan.source.digest(settings.reading.catalogue),

@@ -4,9 +4,9 @@ import shlex
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
+from generator.build import Outcome
 from generator.folders import HOME_PAGE, SITE
 from generator.plain_text import counted
 from generator.publish.hosts import host_warnings
@@ -15,13 +15,6 @@ from generator.store.read import open_build, read_record
 
 LABEL_WIDTH = 9
 STAND_IN = "MovieLens-small could not be downloaded, so `sample`, its 2016 edition, stands in."
-
-
-@dataclass(frozen=True)
-class Outcome:
-    published: Published | None = None  # None if there was nothing to do
-    notes: tuple[str, ...] = ()
-    seconds: float = 0.0
 
 
 def summary(out: Path, outcome: Outcome, command: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from generator.errors import NightreelError
 from generator.folders import DB, SITE, STATE
-from generator.plan import Plan
+from generator.planning.plan import Plan
 from generator.store.read import open_database
 
 if TYPE_CHECKING:

@@ -4,8 +4,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from generator.sql_files import statements
 from generator.store.insert import insert_rows
-from generator.store.read import open_database, read_record, sql
+from generator.store.read import open_database, read_record
+
+SQL = statements("store/history")
 
 HISTORY_LENGTH = 30
 
@@ -17,8 +20,8 @@ def carry_over(db: sqlite3.Connection, previous: Path, fingerprint: str) -> None
         repeated = read_record(earlier).fingerprint == fingerprint
         try:
             history = earlier.execute("select * from history order by rowid").fetchall()
-            lists = earlier.execute(sql("writing/known_films"), {"repeated": repeated}).fetchall()
+            lists = earlier.execute(SQL["known_films"], {"repeated": repeated}).fetchall()
         except sqlite3.DatabaseError:
             return  # A new build is how a damaged database gets mended, so it must go ahead.
     insert_rows(db, "history", history[1 - HISTORY_LENGTH :])
-    db.executemany(sql("writing/mark_new"), map(dict, lists))
+    db.executemany(SQL["mark_new"], map(dict, lists))

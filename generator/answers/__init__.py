@@ -1,0 +1,1 @@
+"""What the commands answer from a finished build: look-ups, predictions and new lists."""

@@ -1,0 +1,1 @@
+"""Before a build: what to build from, whether anything has changed, and whether to go on."""

@@ -1,1 +1,0 @@
-select sum(ratings_count * mean_rating) / sum(ratings_count) from users

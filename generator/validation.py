@@ -1,0 +1,31 @@
+"""Check what the owner wrote in `nightreel.toml` against a dataclass."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+
+from generator.errors import NightreelError
+
+T = TypeVar("T")
+
+
+def validated(kind: type[T], values: Mapping[str, object]) -> T:
+    """A `kind` with those of the values that it has a field for, in place of its defaults."""
+    if not values:
+        return kind()
+    from pydantic import TypeAdapter, ValidationError  # slow to import
+
+    try:
+        return TypeAdapter(kind).validate_python(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        expected = "It takes a path, in quotes" if fault["type"] == "path_type" else fault["msg"]
+        raise NightreelError(
+            f"{fault['loc'][0]} cannot be {fault['input']!r}. {expected}."
+        ) from error
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """A sentence that suggests the known name most like a mistyped one."""
+    found = get_close_matches(word.lower(), known, n=1, cutoff=0)
+    return f"The nearest known one is {found[0]!r}." if found else "There are none."
