@@ -14,7 +14,7 @@ from time import perf_counter
 
 import httpx
 
-from generator.store.read import open_build
+from generator.store.read import open_build, read_record
 
 ROUNDS = 300
 
@@ -23,7 +23,8 @@ def main(out: Path) -> None:
     with closing(open_build(out)) as db:
         users = [user for (user,) in db.execute("select id from users")]
         genres = ["", *(genre for (genre,) in db.execute("select name from genres"))]
-    command = [sys.executable, "-m", "generator", "serve", "--owner", "--port", "0", "--out", out]
+        owner = ["--owner"] if read_record(db).private else []  # or there would be no such query
+    command = [sys.executable, "-m", "generator", "serve", *owner, "--port", "0", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stderr.readline())[0]

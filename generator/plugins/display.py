@@ -19,6 +19,7 @@ from generator.addresses import film_page
 datasette.handle_exception.rich = None
 
 _FILM_KEYS = ("film_id", "similar_id", "because_film_id")
+_TITLES = "select id, title from films where id in (select value from json_each(?))"
 _PAGED = "select id from films where id in (select value from json_each(?)) and ratings_count >= ?"
 
 
@@ -37,50 +38,69 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
     # Globals, since Datasette draws its error pages without the usual variables.
     env.globals.update(
         site=site,
-        result_rows=partial(_result_rows, datasette),
+        options=_options,
+        readable_rows=partial(_readable_rows, datasette),
+        result_table=partial(_result_table, datasette),
         look_up=look_up,
         offered_queries=offered_queries,
     )
 
 
-@hookimpl
-def render_cell(row: Any, value: Any, column: str, table: str | None, datasette: Any) -> Any:
-    """In a table, titles lead to their films, and lists and means are fit to read."""
-    if table is None or value is None:
-        return None
-    if column in _FILM_KEYS and isinstance(value, dict):
-        return _linked(datasette, value["value"], value["label"])
-    if table == "films" and column == "title":
-        return _linked(datasette, row["id"], value)
-    if table == "films" and column in ("genres", "other_titles"):
-        return ", ".join(json.loads(value)) or " "
-    return f"{value:.3f}" if column in ("mean_rating", "weighted_rating") else None
+async def _readable_rows(datasette: Any, table: str, rows: list[Any]) -> list[Any]:
+    """A table's rows, where titles lead to their films, and lists and means are fit to read.
+
+    The hook `render_cell` could do it, but Datasette would then call it for every cell of every
+    query as well, which takes longer than the query.
+    """
+    titled = []
+    for row in rows:
+        for cell in row:
+            column, raw = cell["column"], cell["raw"]
+            if raw is None:
+                continue
+            if column in _FILM_KEYS or (table, column) == ("films", "title"):
+                titled.append((cell, row["id"] if column == "title" else raw))
+            elif table == "films" and column in ("genres", "other_titles"):
+                cell["value"] = ", ".join(json.loads(raw))
+            elif column in ("mean_rating", "weighted_rating"):
+                cell["value"] = f"{raw:.3f}"
+    ids = [film_id for _, film_id in titled]
+    titles = dict(await datasette.execute("nightreel", _TITLES, [json.dumps(ids)]))
+    for (cell, film_id), link in zip(titled, await _film_links(datasette, ids), strict=True):
+        cell["value"] = Markup('<a href="{}">{}</a>').format(link, titles[film_id])
+    return rows
 
 
-async def _result_rows(
-    datasette: Any, columns: list[str], rows: list[Any], shown_rows: list[list[str]]
+async def _result_table(
+    datasette: Any, columns: list[str], rows: list[Any], shown: list[list[str]], omitted: list[str]
 ) -> Markup:
-    """The rows of a query's table. Drawn by a template, they would take longer than the query."""
+    """What a query's table holds. Drawn by a template, it would take longer than the query."""
     links = [""] * len(rows)
     if "film_id" in columns:
         links = await _film_links(datasette, [str(row["film_id"]) for row in rows])
-    starts = [f'<td data-column="{escape(column)}">' for column in columns]
-    html = []
-    for row, link in zip(shown_rows, links, strict=True):
+    names = {place: escape(name) for place, name in enumerate(columns) if name not in omitted}
+    html = ["<thead><tr>", *(f'<th scope="col">{name}</th>' for name in names.values())]
+    html.append("</tr></thead><tbody>")
+    for row, link in zip(shown, links, strict=True):
         html.append("<tr>")
-        for column, start, cell in zip(columns, starts, row, strict=True):
+        for place, name in names.items():
             # Datasette has already made markup of links, and of what is empty.
-            text = cell.removeprefix("&nbsp;") if isinstance(cell, Markup) else escape(cell)
-            if link and column == "title":
+            cell = row[place]
+            text = str(cell).removeprefix("&nbsp;") if type(cell) is Markup else escape(cell, False)
+            if link and name == "title":
                 text = f'<a href="{escape(link)}">{text}</a>'
-            html.append(f"{start}{text}</td>")
+            html.append(f'<td data-column="{name}">{text}</td>')
         html.append("</tr>")
-    return Markup("".join(html))
+    return Markup("".join([*html, "</tbody>"]))
 
 
-async def _linked(datasette: Any, film_id: str, title: str) -> Markup:
-    (link,) = await _film_links(datasette, [film_id])
-    return Markup('<a href="{}">{}</a>').format(link, title)
+def _options(names: list[str], given: str) -> Markup:
+    """Those of a drop-down. An address may spell the chosen one otherwise, or name several."""
+    chosen = next((name for name in names if name.lower() == given.lower()), given)
+    names = names if chosen in ("", *names) else [*names, chosen]
+    return Markup(
+        "".join(f"<option{' selected' * (n == chosen)}>{escape(n)}</option>" for n in names)
+    )
 
 
 async def _film_links(datasette: Any, ids: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Datasette's pages, in a browser."""
 
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -107,3 +108,11 @@ def test_plain_datasette_has_the_same_forms_answers_and_look(page, data, out):
 
     with plain_datasette(out) as plain:
         assert seen(f"{plain.base_url}/") == seen(data)
+
+
+@pytest.mark.parametrize("path", ["films?id=1", "films/1"])
+def test_lists_and_means_are_fit_to_read(page, data, path):
+    page.goto(f"{data}nightreel/{path}")
+    cells = page.locator("td, dd").all_text_contents()
+    assert ", ".join(film_club().films[0].genres) in cells
+    assert sum(bool(re.fullmatch(r"\d\.\d{3}", cell)) for cell in cells) == 2
