@@ -16,7 +16,8 @@ import numpy as np
 from generator.arrays import Floats, Indices
 from generator.chance import noise
 from generator.data.ratings import Ratings
-from generator.models.descent import Objective, Side
+from generator.models.descent import Objective
+from generator.models.sides import Side
 
 FACTORS = 128
 EPOCHS = 5

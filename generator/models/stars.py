@@ -20,8 +20,9 @@ from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import rating_error
 from generator.models.base import Epoch, Training
-from generator.models.descent import Objective, Side
+from generator.models.descent import Objective
 from generator.models.ranking import Factors
+from generator.models.sides import Side
 from generator.models.traits import bands, fame_of, genre_flags, trust_in, unit_rows, years_of
 
 FACTORS = 16
@@ -76,9 +77,9 @@ class StarFactorisation:
         standard = (ratings.stars - self.mean) / self.spread
         user_traits, film_traits = _traits(ratings, films, watching)
         self.user_trend, self.film_trend = _trends(ratings, standard, user_traits, film_traits)
-        targets = standard - self.user_trend[ratings.users] - self.film_trend[ratings.films]
+        self.targets = standard - self.user_trend[ratings.users] - self.film_trend[ratings.films]
         ones = np.broadcast_to(np.float32(1), len(ratings))
-        self.by_user, self.by_film = Side.both(ratings, ones, targets)
+        self.by_user, self.by_film = Side.both(ratings, ones, self.targets)
 
         start = 0.1 * noise(ratings.film_keys, FACTORS) * (ratings.film_counts > 0)[:, None]
         self.film_bias = film_traits.shape[1] + FACTORS
@@ -92,7 +93,7 @@ class StarFactorisation:
         error = loss = of_films.descend(self.films, self.by_user.masses)
         for objective, factors in (of_users, self.users), (of_films, self.films):
             loss += float(np.square(factors[:, objective.free]).sum(0) @ np.diag(objective.shared))
-        return loss, self.spread * (error / len(self.by_user.targets)) ** 0.5
+        return loss, self.spread * (error / len(self.targets)) ** 0.5
 
     def of_users(self) -> Objective:
         ridges = np.full(self.film_bias, USER_LEANING_RIDGE, np.float32)

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from generator.errors import NightreelError
-from generator.models import descent
+from generator.models import sides
 from generator.models.ranking import CONFIDENCE, Factorisation, factorise, liking
 from generator.models.stars import StarFactorisation
 from tests.factories import planted
@@ -39,7 +39,7 @@ def stars():
     fitting.users, fitting.films = fitting.users.astype(float), fitting.films.astype(float)
 
     def loss():
-        total = (((fitting.users @ fitting.films.T)[PAIRS] - fitting.by_user.targets) ** 2).sum()
+        total = (((fitting.users @ fitting.films.T)[PAIRS] - fitting.targets) ** 2).sum()
         for side, factors in (
             (fitting.of_users(), fitting.users),
             (fitting.of_films(), fitting.films),
@@ -58,7 +58,9 @@ def test_the_gradient_is_the_numerical_one(make, side):
     for factors in fitting.users, fitting.films:
         factors += rng.normal(0, 0.3, factors.shape)
     factors, objective = getattr(fitting, side), getattr(fitting, f"of_{side}")()
-    gradient = objective.gradient(factors)
+    gradient = np.full(factors[:, objective.free].shape, np.nan)
+    for run in objective.side.runs:
+        gradient[run.rows] = 2 * objective.slope(run, factors).half_gradient
 
     def loss_at(flat):
         factors[:, objective.free] = flat.reshape(gradient.shape)
@@ -81,7 +83,7 @@ def test_each_epoch_reports_the_true_loss_and_lowers_it(make):
 
 def test_the_size_of_a_run_does_not_change_the_result(monkeypatch):
     whole = factorise(RATINGS, WEIGHTS, size=4)
-    monkeypatch.setattr(descent, "RUN_RATINGS", 3)
+    monkeypatch.setattr(sides, "RUN_RATINGS", 3)
     in_runs = factorise(RATINGS, WEIGHTS, size=4)
     assert in_runs.users @ in_runs.films.T == pytest.approx(whole.users @ whole.films.T)
 
