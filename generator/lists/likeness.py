@@ -11,7 +11,7 @@ from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.lists.series import series_of
-from generator.models.links import favour_shared_genres, sequence_links, title_links
+from generator.models.links import SharedGenres, sequence_links, title_links
 from generator.models.ranking import factorise
 from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
 from generator.models.words import subject_words, telling_terms
@@ -55,6 +55,7 @@ class Likeness:
         ratings = ratings.where(shown[ratings.films])
         flags = genre_flags(films)
         genres = unit_rows(flags * np.log1p(len(films) / flags.sum(axis=0)))
+        self._shared_genres = SharedGenres(genres)
         eras = unit_rows(bands(years_of(films), 8))
         self._products = {
             "audience": _audience(ratings),
@@ -64,7 +65,7 @@ class Likeness:
         # Without this, every film of which nothing is known would get the same list.
         ties = 1e-3 * unit_rows(noise(ratings.film_keys, 4))
         self._left = np.hstack([ties, *(WEIGHTS[n] * p.left for n, p in self._products.items())])
-        self._right = np.hstack([ties, *(p.right for p in self._products.values())])
+        self._right = np.vstack([ties.T, *(p.right.T for p in self._products.values())])
 
         documents = {name: [terms(film) for film in films] for name, terms in TERMS.items()}
         documents["series"] = [[name] if name else [] for name in series_of(films)]
@@ -75,7 +76,7 @@ class Likeness:
 
     def scores(self, films: Indices) -> Floats:
         """These films x all films."""
-        scores = self._left[films] @ self._right.T
+        scores = self._left[films] @ self._right
         for name, part in self._sparse_parts(films).items():
             add_into(scores, WEIGHTS[name] * part)
         return scores
@@ -92,9 +93,8 @@ class Likeness:
         parts |= {name: links[films] for name, links in self._links.items()}
         # A name in common means little unless the films are also of a kind: "Sleepy Hollow" is
         # nothing like "Hollow Man".
-        genres = self._products["genres"].left
         for name in "title", "series":
-            favour_shared_genres(parts[name], genres[films], genres, floor=0.15)
+            self._shared_genres.favour(parts[name], 0.15, films)
         return parts
 
 

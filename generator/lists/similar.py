@@ -53,7 +53,12 @@ def similar_lists(
             reasons=reasons(films, block, others, likeness.parts(block, others)),
         )
 
-    yield from map(rows_of, blocks(len(films), len(films)))
+    yield from map(rows_of, _runs(np.arange(len(films)), len(films)))
+
+
+def _runs(films: Indices, size: int) -> list[Indices]:
+    # Each block reads the factors of all films, which for only a few rows is not worth it.
+    return [films[block] for block in blocks(len(films), min(size, 20_000))]
 
 
 class _Lists:
@@ -83,7 +88,7 @@ class _Lists:
             self.others[block] = others.reshape(len(block), -1)
             self.scores[block] = scores[listed, others].reshape(len(block), -1)
 
-        runs = [films[run] for run in blocks(len(films), self.size)]
+        runs = _runs(films, self.size)
         list(progress.track(in_parallel(best, runs), "Finding similar films", len(runs)))
 
     def thin_out_hubs(self) -> Indices:

@@ -13,6 +13,8 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import diags_array
+from scipy.sparse.linalg import norm
 from scipy.special import softmax
 
 from generator.arrays import Floats, Indices, Mask, add_into, blocks, pick
@@ -46,7 +48,7 @@ class Blend:
         users = np.flatnonzero(liked.sum(axis=1))
         if not len(users):  # nothing to learn from, but the scales still need some users
             users = np.arange(min(tuning.n_users, 100))
-        runs = [users[block] for block in blocks(len(users), tuning.n_films * len(NAMES))]
+        runs = [users[block] for block in blocks(len(users), tuning.n_films * 2)]
         found = list(in_parallel(lambda run: _candidates(signals, run), runs))
         films, values = (np.concatenate(parts) for parts in zip(*found, strict=True))
 
@@ -74,8 +76,8 @@ class Blend:
         scores /= self.scales[0]
         _squash(scores)
         scores *= weights[:, :1]
-        for place, name in enumerate(signals.linked, 1):
-            followed = signals.followed(name, users)
+        for place, name in enumerate(signals.following.linked, 1):
+            followed = signals.following.scores(name, users)
             followed.data /= self.scales[place]
             _squash(followed.data)
             followed.data *= np.repeat(weights[:, place], np.diff(followed.indptr))
@@ -90,7 +92,7 @@ class Blend:
 
         What `asinh` leaves of a signal is split in proportion to what went into it.
         """
-        shares, links = signals.taste_shares(user, films), signals.link_shares(user, films)
+        shares, links = signals.taste_shares(user, films), signals.following.shares(user, films)
         totals = np.zeros((len(EVIDENCE), len(films)), np.float32)
         totals[0] = shares.sum(axis=0)
         np.add.at(totals[1:].ravel(), links.signals * len(films) + links.targets, links.shares)
@@ -146,11 +148,16 @@ def _mix(counts: Indices) -> Floats:
 
 def _candidates(signals: Signals, users: Indices) -> tuple[Indices, Floats]:
     """Each user's likeliest films, and users x candidates x signals for them."""
-    values = [signals.tastes(users)]
-    values += [signals.followed(name, users).toarray() for name in signals.linked]
-    promise = np.sum([EVIDENCE[n] * unit_rows(v) for n, v in zip(EVIDENCE, values, strict=True)], 0)
+    tastes = signals.tastes(users)
+    followed = {name: signals.following.scores(name, users) for name in signals.following.linked}
+    promise = EVIDENCE["taste"] * unit_rows(tastes)
+    for name, scores in followed.items():
+        add_into(promise, diags_array(EVIDENCE[name] / norm(scores, axis=1).clip(1e-12)) @ scores)
     promise[signals.history[users].tocoo().coords] = -np.inf
-    values += [context.users[users] @ context.films.T for context in signals.context.values()]
     count = min(CANDIDATES, promise.shape[1])
-    films = np.argpartition(-promise, count - 1, axis=1)[:, :count]
-    return films, np.stack([np.take_along_axis(v, films, axis=1) for v in values], axis=-1)
+    films = np.argpartition(-promise, count - 1, axis=1)[:, :count].copy()  # to free the rest
+
+    values = [np.take_along_axis(tastes, films, axis=1)]
+    values += [pick(scores, films) for scores in followed.values()]
+    values += [np.vecdot(it.users[users, None], it.films[films]) for it in signals.context.values()]
+    return films, np.stack(values, axis=-1)

@@ -6,8 +6,9 @@ Factors see broad tastes. Links see the particular: the sequel, the other film b
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import inv
-from scipy.sparse import coo_array, csr_array, diags_array, vstack
+from scipy.sparse import csr_array, diags_array, vstack
 
 from generator.arrays import Floats, Indices, Sparse, blocks, pair_products
 from generator.chance import pair_keys, uniform
@@ -51,14 +52,17 @@ def sequence_links(ratings: Ratings) -> Sparse:
     order = np.lexsort((ties, ratings.times, ratings.users))
     users, films = ratings.users[order], ratings.films[order]
 
-    earlier, later, nearness = [], [], []
-    for gap in range(1, WINDOW + 1):
-        same = users[gap:] == users[:-gap]
-        earlier.append(films[:-gap][same])
-        later.append(films[gap:][same])
-        nearness.append(np.full(len(later[-1]), 1 / (gap + 3), np.float32))
-    pairs = (np.concatenate(earlier), np.concatenate(later))
-    counts = coo_array((np.concatenate(nearness), pairs), shape=(ratings.n_films,) * 2).tocsr()
+    def next_after(values: Indices, past_the_end: int) -> Indices:
+        padded = np.pad(values, (0, WINDOW), constant_values=past_the_end)
+        return sliding_window_view(padded, WINDOW)[1:]
+
+    gaps = np.arange(1, WINDOW + 1, dtype=np.float32)
+    nearness = (next_after(users, -1) == users[:, None]) / (gaps + 3)
+    starts = np.arange(len(films) + 1, dtype=np.int32)
+    shape = (len(films), ratings.n_films)
+    own = csr_array((np.ones(len(films), np.float32), films, starts), shape)
+    later = csr_array((nearness.ravel(), next_after(films, 0).ravel(), WINDOW * starts), shape)
+    counts = csr_array(own.T) @ later
     discount = diags_array((ratings.film_counts.astype(np.float32) + 3) ** -0.5)
     return _strongest(csr_array(discount @ counts @ discount))
 
@@ -83,29 +87,23 @@ def title_links(films: Sequence[Film]) -> Sparse:
     return csr_array(vstack([links_of(block) for block in blocks(len(films), COMMONEST_TERM)]))
 
 
-def favour_shared_genres(links: Sparse, sources: Floats, targets: Floats, floor: float) -> Sparse:
-    """Weaken links in place, down to `floor` of their strength between films of no common genre.
+class SharedGenres:
+    """Weakens the links between films of different genres. `genres` has a unit row for each."""
 
-    `sources` and `targets` are the genres of the rows' films and the columns', as unit rows.
-    Where either film has none, the link is left half-way.
-    """
-    rows, columns = links.tocoo().coords
-    known = sources.sum(axis=1)[rows] * targets.sum(axis=1)[columns] > 0
-    shared = np.where(known, pair_products(sources, targets, rows, columns), 0.5)
-    links.data *= floor + (1 - floor) * shared
-    return links
+    def __init__(self, genres: Floats) -> None:
+        self._genres, self._known = genres, genres.sum(axis=1) > 0
 
+    def favour(self, links: Sparse, floor: float, films: Indices | None = None) -> Sparse:
+        """In place, down to `floor` of a link's strength; half-way where a film has no genre.
 
-def ages_of(ratings: Ratings) -> Floats:
-    """How many ratings its user has given since each rating. Ratings of one date share an age."""
-    order = np.lexsort((ratings.times, ratings.users))
-    users, times = ratings.users[order], ratings.times[order]
-    firsts = np.flatnonzero((np.diff(users, prepend=-1) != 0) | (np.diff(times, prepend=0) != 0))
-    sizes = np.diff(firsts, append=len(order))
-    middles = np.repeat(firsts + (sizes - 1) / 2, sizes)
-    ages = np.empty(len(order), np.float32)
-    ages[order] = middles[ratings.user_starts[users + 1] - 1] - middles
-    return ages
+        `films` are those of the rows, where `links` has only some.
+        """
+        rows, targets = links.tocoo().coords
+        sources = rows if films is None else films[rows]
+        shared = pair_products(self._genres, self._genres, sources, targets)
+        shared[~(self._known[sources] & self._known[targets])] = 0.5
+        links.data *= floor + (1 - floor) * shared
+        return links
 
 
 def _strongest(links: Sparse) -> Sparse:

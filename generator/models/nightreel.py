@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from generator.arrays import Floats, Indices
+from generator.arrays import Floats, Indices, row_of
 from generator.data.scale import LIKED
 from generator.evaluation.splits import inner_holdout
 from generator.models.base import Model, Training, greatest_share
@@ -28,14 +28,13 @@ class Nightreel(Model):
         if training.tuning is None:
             hidden = inner_holdout(training.ratings)
             known, tuning = training.ratings.where(~hidden), training.ratings.where(hidden)
-            return cls.fit(replace(training, ratings=known, tuning=tuning, curve=[])).refit(
-                training
-            )
+            trial = replace(training, ratings=known, tuning=tuning, curve=[])
+            return cls.fit(trial).refit(training)
         signals = Signals.fit(training)
         return cls(signals, Blend.fit(signals, training.tuning))
 
     def refit(self, training: Training) -> Self:
-        return replace(self, signals=Signals.fit(training))
+        return replace(self, signals=Signals.fit(training, self.signals.title))
 
     def scores(self, users: Indices) -> Floats:
         """The blend, with two kinds of film moved below all the others.
@@ -61,7 +60,7 @@ class Nightreel(Model):
         return self.signals.stars.of_pairs(users, films)
 
     def because(self, user: int, films: Indices) -> Indices:
-        rated, stars, _ = self.signals.rated_by(user)
+        rated, stars = row_of(self.signals.history, user)
         liked = stars >= LIKED
         return greatest_share(rated[liked], self.blend.shares(self.signals, user, films)[liked])
 

@@ -20,42 +20,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import call
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
-from generator.arrays import Floats, Indices, Sparse
+from generator.arrays import Floats, Indices, Sparse, row_of
 from generator.data.ratings import Ratings
 from generator.models import ranking
 from generator.models.base import Epoch, Training
-from generator.models.links import (
-    ages_of,
-    audience_links,
-    favour_shared_genres,
-    sequence_links,
-    title_links,
-)
+from generator.models.following import Following, ages_of
+from generator.models.links import SharedGenres, audience_links, sequence_links, title_links
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
 from generator.models.traits import bands, fame_of, genre_flags, unit_rows
 from generator.parallel import in_parallel
-
-
-class Linked(NamedTuple):
-    """A signal that follows links from a user's films, each weighed by its stars and age."""
-
-    weigh: Callable[[Floats, Floats], Floats]
-    links: Sparse
-
-
-class LinkShares(NamedTuple):
-    """Each link from one of a user's films to one of some others, as columns."""
-
-    signals: Indices  # a place in `Signals.linked`
-    sources: Indices  # a place among the user's films
-    targets: Indices  # a place among the others
-    shares: Floats
 
 
 @dataclass(frozen=True)
@@ -90,29 +68,31 @@ class Signals:
     depth: Context
 
     @classmethod
-    def fit(cls, training: Training) -> Self:
-        ratings, progress = training.ratings, training.progress
+    def fit(cls, training: Training, title: "Sparse | None" = None) -> Self:
+        """The `title` links of an earlier fit serve again, since no rating goes into them."""
+        ratings, films, progress = training.ratings, training.films, training.progress
         liked, ones = liking(ratings.stars), np.ones(len(ratings), np.float32)
-        flags = genre_flags(training.films)
-        genres = unit_rows(flags)
-        taste = Factorisation(ratings, liked)
-        for epoch in progress.track(range(1, ranking.EPOCHS + 1), "Learning tastes"):
-            training.curve.append(Epoch("ranking", epoch, taste.epoch()))
+        taste = _fit_tastes(training, liked)
         stars = Stars.fit(training, factorise(ratings, ones, size=24))
-        jobs: list[Callable[[], Sparse]] = [
+
+        flags = genre_flags(films)
+        favour = SharedGenres(unit_rows(flags)).favour
+        jobs: list[Callable[[], Any]] = [
             lambda: audience_links(ratings),
             # People rate unrelated films in one sitting, and those would make absurd reasons.
-            lambda: favour_shared_genres(sequence_links(ratings), genres, genres, floor=0.5),
-            lambda: favour_shared_genres(title_links(training.films), genres, genres, floor=0.15),
+            lambda: favour(sequence_links(ratings), floor=0.5),
+            lambda: favour(title_links(films), floor=0.15) if title is None else title,
+            lambda: ages_of(ratings),
         ]
-        audience, sequence, title = progress.track(in_parallel(call, jobs), "Linking films", 3)
+        done = in_parallel(call, jobs, ahead=len(jobs))
+        audience, sequence, by_title, ages = progress.track(done, "Linking films", len(jobs))
         return cls(
             history=ratings.matrix(ratings.stars),
-            ages=ages_of(ratings),
+            ages=ages,
             film_counts=ratings.film_counts,
-            taste=taste.factors(),
+            taste=taste,
             audience=audience,
-            title=title,
+            title=by_title,
             sequence=sequence,
             stars=stars,
             genre=Context.affinity(ratings, liked, flags),
@@ -140,15 +120,8 @@ class Signals:
         return np.diff(self.history.indptr)
 
     @cached_property
-    def linked(self) -> dict[str, Linked]:
-        return {
-            "audience": Linked(lambda stars, _: stars / 4.5, self.audience),
-            "title": Linked(lambda stars, _: liking(stars), self.title),
-            "just seen": Linked(
-                lambda stars, ages: _bearable(stars) * _fading(ages, 2), self.sequence
-            ),
-            "recent": Linked(lambda stars, ages: liking(stars) * _fading(ages, 8), self.sequence),
-        }
+    def following(self) -> Following:
+        return Following(self.history, self.ages, self.audience, self.title, self.sequence)
 
     @cached_property
     def context(self) -> dict[str, Context]:
@@ -165,67 +138,22 @@ class Signals:
         """The films' side of all the context, so that one product gives the sum of it."""
         return np.hstack([context.films for context in self.context.values()])
 
-    # Evidence is divided by the root of the amount of it, which puts a user with one rating on
-    # the same scale as a user with a thousand.
-
     def tastes(self, users: Indices) -> Floats:
-        """The taste signal: users x films."""
+        """The taste signal, over the root of the evidence as in `following`: users x films."""
         return (self.taste.users[users] / self._roots[users, None]) @ self.taste.films.T
-
-    def followed(self, name: str, users: Indices) -> Sparse:
-        """A linked signal: users x films."""
-        weigh, links = self.linked[name]
-        weights = self.history[users]
-        weights.data = weigh(weights.data, self._ages[users].data)
-        weights.data /= np.repeat(np.sqrt(weights.sum(axis=1) + 1), np.diff(weights.indptr))
-        weights.eliminate_zeros()
-        return csr_array(weights @ links)
-
-    def rated_by(self, user: int) -> tuple[Indices, Floats, Floats]:
-        """A user's films, their stars and their ages."""
-        entries = slice(self.history.indptr[user], self.history.indptr[user + 1])
-        return self.history.indices[entries], self.history.data[entries], self.ages[entries]
 
     def taste_shares(self, user: int, films: Indices) -> Floats:
         """What each of a user's ratings adds to the taste signal: rated x films."""
-        rated, stars, _ = self.rated_by(user)
+        rated, stars = row_of(self.history, user)
         return self.taste.shares(user, rated, liking(stars) / self._roots[user], films)
-
-    def link_shares(self, user: int, films: Indices) -> LinkShares:
-        """The same for all the linked signals at once. `films` has no repeats."""
-        rated, stars, ages = self.rated_by(user)
-        weights = np.array([weigh(stars, ages) for weigh, _ in self.linked.values()])
-        weights /= np.sqrt(weights.sum(axis=1, keepdims=True) + 1)
-        signals, sources = np.nonzero(weights)
-        links = self._stacked[signals * len(self.film_counts) + rated[sources]]
-
-        places = np.full(len(self.film_counts), -1, np.int32)
-        places[films] = np.arange(len(films))
-        targets = places.take(links.indices)
-        hits = np.flatnonzero(targets >= 0)
-        rows = np.searchsorted(links.indptr, hits, side="right") - 1
-        signals, sources = signals[rows], sources[rows]
-        shares = weights[signals, sources] * links.data[hits]
-        return LinkShares(signals, sources, targets[hits], shares)
-
-    @cached_property
-    def _ages(self) -> Sparse:
-        return csr_array((self.ages, self.history.indices, self.history.indptr), self.history.shape)
-
-    @cached_property
-    def _stacked(self) -> Sparse:
-        """Each linked signal's links, one below the other."""
-        return csr_array(vstack([links for _, links in self.linked.values()]))
 
     @cached_property
     def _roots(self) -> Floats:
         return np.sqrt(self.user_counts + 1, dtype=np.float32)
 
 
-def _bearable(stars: Floats) -> Floats:
-    """1 unless the film was disliked: nobody wants the sequel to a film they hated."""
-    return ((stars - 1) / 2.5).clip(0, 1)
-
-
-def _fading(ages: Floats, span: float) -> Floats:
-    return np.where(ages < 4 * span, np.exp(-ages / span), 0)
+def _fit_tastes(training: Training, weights: Floats) -> Factors:
+    taste = Factorisation(training.ratings, weights)
+    for epoch in training.progress.track(range(1, ranking.EPOCHS + 1), "Learning tastes"):
+        training.curve.append(Epoch("ranking", epoch, taste.epoch()))
+    return taste.factors()

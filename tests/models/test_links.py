@@ -37,16 +37,10 @@ def test_without_distinct_dates_there_are_no_sequence_links(time):
     assert links.sequence_links(ratings_of([(0, film, 4, time) for film in range(5)])).nnz == 0
 
 
-def test_ratings_of_one_date_share_an_age_and_the_newest_is_zero():
-    times = [10, 30, 20, 20, 30]
-    ratings = ratings_of([*((0, film, 4, t) for film, t in enumerate(times)), (2, 0, 4, 5)])
-    assert links.ages_of(ratings).tolist() == [3.5, 0, 2, 2, 0, 0]
-
-
 def test_links_between_genres_are_weakened_to_the_floor():
     genres = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
-    found = links.favour_shared_genres(csr_array(np.ones((1, 3))), genres[:1], genres, floor=0.2)
-    assert found.toarray()[0] == pytest.approx([1, 0.2, 0.6])
+    found = links.SharedGenres(genres).favour(csr_array(np.ones((1, 3))), 0.2, np.array([1]))
+    assert found.toarray()[0] == pytest.approx([0.2, 1, 0.6])
 
 
 def test_title_links_join_a_series_whatever_its_numbering():

@@ -6,6 +6,7 @@ import pytest
 from scipy.optimize import check_grad
 
 from generator import arrays
+from generator.arrays import row_of
 from generator.data.film import Film
 from generator.data.scale import LIKED
 from generator.lists.personal import personal_lists
@@ -29,7 +30,7 @@ def fit_with(*rows):
 
 def best_unrated(model, user, count):
     scores = model.scores(np.array([user]))[0]
-    scores[model.signals.rated_by(user)[0]] = -np.inf
+    scores[row_of(model.signals.history, user)[0]] = -np.inf
     return np.argsort(-scores)[:count]
 
 
@@ -74,7 +75,7 @@ def test_the_ratings_shares_add_up_to_the_evidence(model):
 
 
 def test_the_reason_is_the_liked_film_with_the_largest_share(model):
-    rated, stars, _ = model.signals.rated_by(7)
+    rated, stars = row_of(model.signals.history, 7)
     films = best_unrated(model, 7, 20)
     shares = model.blend.shares(model.signals, 7, films)
     for because, column in zip(model.because(7, films), shares.T, strict=True):
