@@ -1,22 +1,25 @@
 """What every page is drawn from, and the one way in which a page is drawn."""
 
 import sqlite3
+import traceback
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2.runtime import Macro
 
 from generator.data.scale import Scale
 from generator.errors import NightreelError
-from generator.lists.tiers import TIERS
 from generator.pages.assets import File, environment
 from generator.pages.cards import Cards
 from generator.pages.catalogue import SQL, ListedFilm, read_films
 from generator.pages.covers import Cover, emblems_of
 from generator.plain_text import counted
 from generator.settings import SiteOptions
-from generator.store.read import read_record
+from generator.store.read import open_database, read_record
 
 FRAME = ("assets", "masthead", "search_form", "colophon")
 
@@ -53,8 +56,7 @@ class Site:
         self.decades = self._decades()
         self.years = sorted({film.year for film in self.films.values() if film.year})
         self.timed = any(film.minutes for film in self.films.values())
-        tiers = {film.tier for film in self.films.values()}
-        self.tiers = [tier for tier in reversed(TIERS) if tier in tiers]
+        self.tiers = [tier for (tier,) in db.execute(SQL["tiers"])]
 
         self.templates = environment(options.templates)
         self.templates.globals |= {"site": self}
@@ -111,3 +113,24 @@ class Site:
 def root_of(path: str) -> str:
     """The relative way from a page to the top of the site."""
     return "../" * path.count("/")
+
+
+@contextmanager
+def open_site(database: Path, options: SiteOptions) -> Iterator[Site]:
+    """Within the block, a fault in one of the owner's templates is given its file and line."""
+    with closing(open_database(database)) as db:
+        db.execute("begin")  # else SQLite locks and checks the file again for every query
+        try:
+            yield Site(db, options)
+        except Exception as error:
+            if place := _place_in(options.templates, error):
+                raise NightreelError(f"{place}: {error}. Mend or remove that template.") from error
+            raise
+
+
+def _place_in(templates: Path | None, error: Exception) -> str | None:
+    """The line of an owner's template at which `error` arose. Jinja adds it to the traceback."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if templates and Path(frame.filename).resolve().is_relative_to(templates.resolve()):
+            return f"{frame.filename}, line {frame.lineno}"
+    return None

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -18,11 +18,6 @@ from generator.sql_files import statements
 SQL = statements("pages/sql/films")
 
 PARTS_KEPT = 30_000
-
-
-def film_pages(site: Site) -> Iterator[File]:
-    draw = FilmPage(site)
-    return (draw(film.page, film) for film in site.films.values() if film.page)
 
 
 class FilmPage:

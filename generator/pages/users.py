@@ -1,13 +1,13 @@
 """A page for each user: their lists, their taste and their favourites."""
 
+import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from statistics import fmean
 
 from markupsafe import Markup
 
 from generator.data.scale import LIKED
-from generator.pages import catalogue
 from generator.pages.assets import File
 from generator.pages.cards import Cards, as_html
 from generator.pages.catalogue import ListedFilm
@@ -25,33 +25,30 @@ Entry = tuple[str, int, float | None, str | None, str | None, int]
 Rated = list[tuple[ListedFilm, float]]
 
 
-def user_pages(site: Site) -> Iterator[File]:
-    for user in site.db.execute(catalogue.SQL["users"]):
-        cards = site.cards(root_of(user["page"]))
-        lists = {"": _entries(site, cards, site.rows(SQL["top_list"], user["id"]))}
-        for genre in site.genres:
-            lists[genre] = _entries(site, cards, site.rows(SQL["genre_list"], user["id"], genre))
-        rated = [
-            (site.films[film], rating) for film, rating in site.rows(SQL["ratings"], user["id"])
-        ]
-        yield site.page(
-            user["page"],
-            "user.html",
-            user_id=None if site.build.private else user["id"],
-            ratings_count=user["ratings_count"],
-            mean_rating=user["mean_rating"],
-            lists=lists,
-            favourites=[
-                (film, rating)
-                for film, rating in rated[:FAVOURITES]
-                if site.scale.to_stars(rating) >= LIKED
-            ],
-            taste=[
-                figure
-                for figure in (_genres(site, rated), _decades(rated), _ratings(site, rated))
-                if figure
-            ],
-        )
+def user_page(site: Site, user: sqlite3.Row) -> File:
+    cards = site.cards(root_of(user["page"]))
+    lists = {"": _entries(site, cards, site.rows(SQL["top_list"], user["id"]))}
+    for genre in site.genres:
+        lists[genre] = _entries(site, cards, site.rows(SQL["genre_list"], user["id"], genre))
+    rated = [(site.films[film], rating) for film, rating in site.rows(SQL["ratings"], user["id"])]
+    return site.page(
+        user["page"],
+        "user.html",
+        user_id=None if site.build.private else user["id"],
+        ratings_count=user["ratings_count"],
+        mean_rating=user["mean_rating"],
+        lists=lists,
+        favourites=[
+            (film, rating)
+            for film, rating in rated[:FAVOURITES]
+            if site.scale.to_stars(rating) >= LIKED
+        ],
+        taste=[
+            figure
+            for figure in (_genres(site, rated), _decades(rated), _ratings(site, rated))
+            if figure
+        ],
+    )
 
 
 def _entries(site: Site, cards: Cards, rows: Iterable[Entry]) -> Markup:

@@ -52,6 +52,7 @@ def write_database(
         with closing(sqlite3.connect(path)) as db:
             # Nobody reads the file until it is whole, so a journal would protect nothing.
             db.execute("pragma journal_mode = off")
+            db.execute("pragma page_size = 16384")  # a little quicker to fill than the usual 4096
             db.executescript(f"begin; {sql('store/schema')}")
             insert_rows(db, "build", [astuple(record)])
             _write_dataset(db, dataset, record.private, user_ids, film_ids, user_pages)

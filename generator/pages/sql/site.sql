@@ -7,6 +7,9 @@ select role, name, credit, terms, url from origins order by role desc;
 -- name: genres
 select name, page from genres order by name;
 
+-- name: tiers
+select tier from films where tier is not null group by tier order by avg(weighted_rating) desc;
+
 -- name: films
 -- In chart order: by weighted rating, with the films that have too few votes after the rest.
 select

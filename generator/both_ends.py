@@ -1,9 +1,8 @@
-"""Run a generator in a second process, for work that holds the interpreter's lock throughout."""
+"""Share with a second process some work that holds the interpreter's lock throughout."""
 
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -13,24 +12,25 @@ from generator.errors import NightreelError
 T = TypeVar("T")
 
 
-def alongside(own: Iterable[T], other: Callable[[], Iterable[T]]) -> Iterator[T]:
-    """The items of both, as they are ready. `other` and its items must survive pickling.
+def from_both_ends(
+    count: int, forwards: Iterator[T], backwards: Callable[[], Iterable[T]]
+) -> Iterator[T]:
+    """Each of `count` items once, made here from the first and in a second process from the last.
 
-    Not a process pool, whose workers would outlive a killed build: this process ends as soon as
-    nobody is reading from it.
+    This process makes one only while none is waiting, so the two stay busy until they meet, however
+    long the reader takes. `backwards` and its items must survive pickling.
+
+    It is not a process pool, whose workers would outlive a killed build: the second process ends
+    as soon as nobody is reading from it.
     """
     context = get_context("spawn")
     reader, writer = context.Pipe()
-    process = context.Process(target=_send_all, args=(other, writer), daemon=True)
+    process = context.Process(target=_send_all, args=(backwards, writer), daemon=True)
     process.start()
     writer.close()
     try:
-        sent = _received(reader)
-        for item in own:
-            yield item
-            if not reader.closed and reader.poll():
-                yield from islice(sent, 1)
-        yield from sent
+        for _ in range(count):
+            yield _received(reader) if reader.poll() else next(forwards)
     finally:
         reader.close()
         process.kill()
@@ -43,19 +43,17 @@ def _send_all(items: Callable[[], Iterable[object]], writer: Connection) -> None
         try:
             for item in items():
                 writer.send(item)
-            writer.send(None)
         except Exception as error:
             writer.send(error)
 
 
-def _received(reader: Connection) -> Iterator[Any]:
+def _received(reader: Connection) -> Any:
     try:
-        while (item := reader.recv()) is not None:
-            if isinstance(item, Exception):
-                raise item
-            yield item
+        item = reader.recv()
     except (EOFError, ConnectionError) as error:
         raise NightreelError(
             "The build's second process was killed. Is the machine short of memory?"
         ) from error
-    reader.close()
+    if isinstance(item, Exception):
+        raise item
+    return item
