@@ -11,9 +11,10 @@ from generator.chance import noise
 from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.lists.series import series_of
-from generator.models.links import SharedGenres, sequence_links, title_links
+from generator.models.links import sequence_links
 from generator.models.ranking import factorise
-from generator.models.traits import bands, genre_flags, trust_in, unit_rows, years_of
+from generator.models.title_links import title_links
+from generator.models.traits import SharedGenres, bands, genre_flags, trust_in, unit_rows, years_of
 from generator.models.words import subject_words, telling_terms
 
 WEIGHTS = {
@@ -72,7 +73,9 @@ class Likeness:
         self._terms = {name: telling_terms(bags) for name, bags in documents.items()}
         self._by_term = {name: csr_array(rows.T) for name, rows in self._terms.items()}
         links = sequence_links(ratings)
-        self._links = {"together": csr_array(links + links.T), "title": title_links(films)}
+        # An obscure film may have nothing but a word of its title to tie it to its series.
+        by_title = title_links(films, doubtful=0.5)
+        self._links = {"together": csr_array(links + links.T), "title": by_title}
 
     def scores(self, films: Indices) -> Floats:
         """These films x all films."""
@@ -93,8 +96,7 @@ class Likeness:
         parts |= {name: links[films] for name, links in self._links.items()}
         # A name in common means little unless the films are also of a kind: "Sleepy Hollow" is
         # nothing like "Hollow Man".
-        for name in "title", "series":
-            self._shared_genres.favour(parts[name], 0.15, films)
+        self._shared_genres.favour(parts["series"], 0.15, films)
         return parts
 
 

@@ -29,10 +29,11 @@ from generator.data.ratings import Ratings
 from generator.models import ranking
 from generator.models.base import Epoch, Training
 from generator.models.following import Following, ages_of
-from generator.models.links import SharedGenres, audience_links, sequence_links, title_links
+from generator.models.links import audience_links, sequence_links
 from generator.models.ranking import Factorisation, Factors, factorise, liking
 from generator.models.stars import Stars
-from generator.models.traits import bands, fame_of, genre_flags, unit_rows
+from generator.models.title_links import title_links
+from generator.models.traits import SharedGenres, bands, fame_of, genre_flags, unit_rows
 from generator.parallel import in_parallel
 
 
@@ -76,12 +77,11 @@ class Signals:
         stars = Stars.fit(training, factorise(ratings, ones, size=24))
 
         flags = genre_flags(films)
-        favour = SharedGenres(unit_rows(flags)).favour
         jobs: list[Callable[[], Any]] = [
             lambda: audience_links(ratings),
             # People rate unrelated films in one sitting, and those would make absurd reasons.
-            lambda: favour(sequence_links(ratings), floor=0.5),
-            lambda: favour(title_links(films), floor=0.15) if title is None else title,
+            lambda: SharedGenres(unit_rows(flags)).favour(sequence_links(ratings), floor=0.5),
+            lambda: title_links(films) if title is None else title,
             lambda: ages_of(ratings),
         ]
         done = in_parallel(call, jobs, ahead=len(jobs))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generator.arrays import Floats, Indices
+from generator.arrays import Floats, Indices, Sparse, pair_products
 from generator.data.film import Film
 
 MOST_GENRES = 64  # an owner's genre column may be free text, with a new "genre" on every row
@@ -53,3 +53,26 @@ def unit_rows(rows: Floats) -> Floats:
     """Each row at length 1. A row of zeros stays as it is."""
     units: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
     return units
+
+
+class SharedGenres:
+    """Weakens the links between films of different genres. `genres` has a unit row for each."""
+
+    def __init__(self, genres: Floats) -> None:
+        self._genres, self._known = genres, genres.sum(axis=1) > 0
+
+    def between(self, films: Indices, others: Indices, unknown: float) -> Floats:
+        """The cosine of each pair's genres, or `unknown` where either film has none."""
+        cosines = pair_products(self._genres, self._genres, films, others)
+        cosines[~(self._known[films] & self._known[others])] = unknown
+        return cosines
+
+    def favour(self, links: Sparse, floor: float, films: Indices | None = None) -> Sparse:
+        """In place, down to `floor` of a link's strength; half-way where a film has no genre.
+
+        `films` are those of the rows, where `links` has only some.
+        """
+        rows, targets = links.tocoo().coords
+        sources = rows if films is None else films[rows]
+        links.data *= floor + (1 - floor) * self.between(sources, targets, unknown=0.5)
+        return links

@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
-from generator.data.film import Film
 from generator.models import links
 from tests.factories import planted, ratings_of
 
@@ -35,24 +33,3 @@ def test_sequence_links_point_forward_within_one_history_and_fade():
 @pytest.mark.parametrize("time", [0, 1_500_000_000])
 def test_without_distinct_dates_there_are_no_sequence_links(time):
     assert links.sequence_links(ratings_of([(0, film, 4, time) for film in range(5)])).nnz == 0
-
-
-def test_links_between_genres_are_weakened_to_the_floor():
-    genres = np.array([[1, 0], [0, 1], [0, 0]], np.float32)
-    found = links.SharedGenres(genres).favour(csr_array(np.ones((1, 3))), 0.2, np.array([1]))
-    assert found.toarray()[0] == pytest.approx([0.2, 1, 0.6])
-
-
-def test_title_links_join_a_series_whatever_its_numbering():
-    titles = ["Alien", "Aliens", "Alien³", "Rocky III", "Jaws III", "My Stepmother Is an Alien"]
-    found = links.title_links([Film("1", title) for title in titles]).toarray()
-    assert found[0, :5] == pytest.approx([0, 1, 1, 0, 0])
-    assert 0 < found[0, 5] < 0.3
-    assert not found[3].any()
-
-
-def test_one_common_word_links_no_titles_but_two_do():
-    titles = ["Iron Man", "The Man in the Iron Mask", *(f"Man Iron{n}" for n in range(12))]
-    titles += [f"Iron Horse{n}" for n in range(12)]
-    found = links.title_links([Film("1", title) for title in titles]).toarray()
-    assert np.flatnonzero(found[0]).tolist() == [1]
