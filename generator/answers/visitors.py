@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from generator.data.film import year_to_tell
 from generator.errors import NightreelError
 from generator.lists.genres import Genres
 from generator.lists.visitors import Recommender
@@ -75,5 +76,6 @@ class Visitors:
 
     def _reason(self, place: int, because: int, genre: str) -> str:
         if because != NO_FILM:
-            return f"Because you liked {self._films[because].title}"
+            liked = self._films[because]
+            return f"Because you liked {liked.title}{year_to_tell(liked, self._films[place])}"
         return self._genres.standing(place, genre or None)

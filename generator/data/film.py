@@ -34,9 +34,16 @@ class Film:
 
 
 class Described(Protocol):
-    """Anything that knows a film's genres and year."""
+    """Anything that knows a film's title, genres and year."""
 
+    @property
+    def title(self) -> str: ...
     @property
     def genres(self) -> Sequence[str]: ...
     @property
     def year(self) -> int | None: ...
+
+
+def year_to_tell(liked: Described, film: Described) -> str:
+    """What follows the title in "Titanic, because you liked Titanic (1997)", and else nothing."""
+    return f" ({liked.year})" if liked.title == film.title and liked.year else ""

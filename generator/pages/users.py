@@ -7,6 +7,7 @@ from statistics import fmean
 
 from markupsafe import Markup
 
+from generator.data.film import year_to_tell
 from generator.data.scale import LIKED
 from generator.pages.assets import File
 from generator.pages.cards import Cards, as_html
@@ -59,7 +60,8 @@ def _entries(site: Site, cards: Cards, rows: Iterable[Entry]) -> Markup:
         prediction = "" if predicted is None else f" ★ {predicted:{stars}} predicted"
         new = " <mark>New</mark>" if is_new else ""
         if because:
-            why = f"<p>Because you liked {cards.link(because)}</p>"
+            year = year_to_tell(site.films[because], site.films[film])
+            why = f"<p>Because you liked {cards.link(because)}{year}</p>"
         else:
             why = f"<p>{as_html(reason)}</p>" if reason else ""
         items.append(

@@ -46,6 +46,13 @@ def test_each_person_gets_a_list_of_their_own(run):
         assert theirs[0]["reason"].removeprefix("Because you liked Film ") in rated
 
 
+def test_a_liked_namesake_is_told_apart_by_its_year(run, tmp_path):
+    films = tuple(replace(film, title="Emma", year=1996) for film in planted().films)
+    write(tmp_path, replace(planted(), films=films))
+    first, *_ = rows_of(run("movieId,rating\n1,5\n", "--csv", out=tmp_path))
+    assert first["reason"] == "Because you liked Emma (1996)"
+
+
 def test_a_genre_is_filtered_before_it_is_ranked(run):
     rows = rows_of(run("movieId,rating\n1,5\n", "--genre", "sci-fi", "--csv"))
     assert [(row["userId"], row["genres"]) for row in rows] == [("you", "Sci-Fi")] * 20

@@ -11,6 +11,8 @@ import pytest
 from generator.data.scale import Scale
 from generator.models.base import Epoch, Training
 from generator.models.popular import Popular
+from generator.store.named_queries import run_query
+from generator.store.read import open_build
 from generator.training import Quality, Trained
 from tests.factories import ratings_of
 from tests.pages.sites import (
@@ -116,6 +118,25 @@ def test_an_entry_gives_its_match_then_its_stars_then_its_reason(tmp_path):
     assert first.endswith("90% match ★ 4.3 predicted Because you liked Film 7")
     assert second.endswith("90% match ★ 4.3 predicted New Popular in Horror")
     assert sum("<mark>" in entry for entry in entries) == 1
+
+
+def test_a_liked_namesake_is_told_apart_by_its_year(tmp_path):
+    site = edited(
+        tmp_path,
+        """
+        update recommendations set because_film_id = '7';
+        update films set title = 'Titanic', year = 1997
+        where id in (select '7' union select film_id from recommendations where rank = 1);
+        """,
+    )
+    reason = "Because you liked Titanic (1997)"
+    assert reason in words_of(site["users/1.html"])
+    with closing(open_build(tmp_path)) as db:
+        rows = run_query(db, "recommend", user=1).fetchall()
+    assert {(row["title"] == "Titanic", row["reason"]) for row in rows} == {
+        (True, reason),
+        (False, "Because you liked Titanic"),
+    }
 
 
 def test_a_model_with_no_reasons_and_no_predictions_leaves_them_out(tmp_path):

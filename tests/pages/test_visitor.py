@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from generator.cli import main
 from tests.pages.sites import club, save, site_of
 from tests.pages.test_browser import overflow, serious_violations
-from tests.pages.visitors import EXPORTS, Visitor, cinema, press, rows_of
+from tests.pages.visitors import EXPORTS, Visitor, cinema, press, publish, rows_of
 
 FILMS = {film.id: film for film in cinema().films}
 
@@ -126,6 +126,12 @@ def test_the_list_downloads_in_the_columns_that_letterboxd_imports(visitor):
         for f in films
     ]
     assert "900001" in visitor.listed()
+
+
+def test_a_liked_namesake_is_told_apart_by_its_year(page, tmp_path):
+    visitor = Visitor(page, publish(tmp_path, cinema(f260={"title": "Toy Story"})))
+    visitor.bring(("mine.csv", "Title,Year,Rating\nToy Story,1995,5"))
+    expect(visitor.rows.filter(has_text="Because you liked Toy Story (1995)")).to_have_count(1)
 
 
 def test_a_private_club_of_titles_alone_gets_a_list_in_five_stars(page, tmp_path):

@@ -31,7 +31,11 @@ select
     listed.match,
     round(listed.predicted_rating, 2) as predicted_rating,
     listed.score,
-    coalesce('Because you liked ' || liked.title, listed.reason) as reason
+    coalesce(
+        'Because you liked ' || liked.title
+            || iif(liked.title = films.title and liked.year, ' (' || liked.year || ')', ''),
+        listed.reason
+    ) as reason
 from listed
 cross join films on films.id = listed.film_id
 left join films as liked on liked.id = listed.because_film_id

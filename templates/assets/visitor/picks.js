@@ -40,7 +40,10 @@ Nightreel.define(
       }
 
       function reason({ film, because }, genre = film.genres[0]) {
-        if (because) return [element("span", {}, "Because you liked ", cards.link(because))];
+        if (because) {
+          const year = because.title === film.title && because.year ? ` (${because.year})` : "";
+          return [element("span", {}, "Because you liked ", cards.link(because), year)];
+        }
         return [isPopular(film, genre) ? "Popular" : "Lesser-known", genre && ` in ${genre}`];
       }
 
