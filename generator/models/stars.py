@@ -20,6 +20,7 @@ from generator.data.film import Film
 from generator.data.ratings import Ratings
 from generator.evaluation.metrics import rating_error
 from generator.models.base import Epoch, Training
+from generator.models.biases import BIAS_RIDGE, biases_of
 from generator.models.descent import Objective
 from generator.models.ranking import Factors
 from generator.models.sides import Side
@@ -27,13 +28,10 @@ from generator.models.traits import bands, fame_of, genre_flags, trust_in, unit_
 
 FACTORS = 16
 EPOCHS = 10
-# Each ridge is the number of ratings that it takes to move a term half-way from zero. Ratings
-# are standardised first, so the same values suit any scale.
-BIAS_RIDGE = 5.0
+# In ratings, as BIAS_RIDGE is. They are standardised first, so the same values suit any scale.
 USER_LEANING_RIDGE = 8.0
 FILM_LEANING_RIDGE = 15.0
 FACTOR_RIDGE = 14.0
-TREND_RIDGE = 25.0
 
 
 def disliked_below(stars: Floats) -> float:
@@ -76,7 +74,8 @@ class StarFactorisation:
         self.mean, self.spread = float(ratings.stars.mean()), max(float(ratings.stars.std()), 1e-3)
         standard = (ratings.stars - self.mean) / self.spread
         user_traits, film_traits = _traits(ratings, films, watching)
-        self.user_trend, self.film_trend = _trends(ratings, standard, user_traits, film_traits)
+        of_users, of_films = biases_of(ratings, standard, user_traits, film_traits)
+        self.user_trend, self.film_trend = of_users.trend, of_films.trend
         self.targets = standard - self.user_trend[ratings.users] - self.film_trend[ratings.films]
         ones = np.broadcast_to(np.float32(1), len(ratings))
         self.by_user, self.by_film = Side.both(ratings, ones, self.targets)
@@ -129,25 +128,3 @@ def _traits(ratings: Ratings, films: Sequence[Film], watching: Factors) -> tuple
         return np.pad(traits.astype(np.float32), ((0, 0), (1, 0)), constant_values=1)
 
     return centred(of_users, ratings.user_counts), centred(of_films, ratings.film_counts)
-
-
-def _trends(
-    ratings: Ratings, values: Floats, user_traits: Floats, film_traits: Floats
-) -> tuple[Floats, Floats]:
-    """The bias that each user's and film's traits lead one to expect, by ridge regression."""
-
-    def fit(rows: Indices, counts: Indices, traits: Floats, rest: Floats) -> tuple[Floats, Floats]:
-        means = np.bincount(rows, rest, len(traits)) / np.maximum(counts, 1)
-        trust = trust_in(counts, BIAS_RIDGE)
-        weighted = traits.T * (BIAS_RIDGE * trust)
-        normal = weighted @ traits + TREND_RIDGE * np.eye(traits.shape[1])
-        trend = traits @ np.linalg.solve(normal, weighted @ means)
-        return trend.astype(np.float32), (trend + trust * (means - trend)).astype(np.float32)
-
-    film_biases: Floats = np.zeros(ratings.n_films, np.float32)
-    for _ in range(3):
-        rest = values - film_biases[ratings.films]
-        user_trend, user_biases = fit(ratings.users, ratings.user_counts, user_traits, rest)
-        rest = values - user_biases[ratings.users]
-        film_trend, film_biases = fit(ratings.films, ratings.film_counts, film_traits, rest)
-    return user_trend, film_trend

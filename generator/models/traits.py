@@ -5,26 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from generator.arrays import Floats, Indices, Sparse, pair_products
-from generator.data.film import Film
+from generator.data.film import Described
 
 MOST_GENRES = 64  # an owner's genre column may be free text, with a new "genre" on every row
 MOST_BANDS = 32
 
 
-def genre_names(films: Sequence[Film]) -> list[str]:
+def genre_names(films: Sequence[Described]) -> list[str]:
     """The commonest genres, in alphabetical order."""
     names, counts = np.unique([g for film in films for g in film.genres], return_counts=True)
     return sorted(names[np.argsort(-counts, kind="stable")[:MOST_GENRES]].tolist())
 
 
-def genre_flags(films: Sequence[Film]) -> Floats:
-    """Films x genres, 1 where the film has the genre."""
-    names = genre_names(films)
+def genre_flags(films: Sequence[Described], names: Sequence[str] | None = None) -> Floats:
+    """Films x genres, 1 where the film has the genre. By default they are the commonest."""
+    names = genre_names(films) if names is None else names
     flags = [[name in film.genres for name in names] for film in films]
     return np.array(flags, np.float32).reshape(len(films), len(names))
 
 
-def years_of(films: Sequence[Film]) -> Floats:
+def years_of(films: Sequence[Described]) -> Floats:
     """NaN where the year is not known."""
     return np.array([film.year for film in films], np.float32)
 

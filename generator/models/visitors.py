@@ -16,10 +16,18 @@ from generator.arrays import Floats, Indices
 from generator.data.film import Described, Film
 from generator.data.ratings import Ratings
 from generator.models.base import Model
+from generator.models.biases import biases_of, regress
 from generator.models.nightreel import Nightreel
 from generator.models.ranking import EPOCHS, factorise, liking
-from generator.models.stars import BIAS_RIDGE, TREND_RIDGE, disliked_below
-from generator.models.traits import MOST_BANDS, fame_of, genre_names, trust_in, unit_rows, years_of
+from generator.models.stars import disliked_below
+from generator.models.traits import (
+    MOST_BANDS,
+    fame_of,
+    genre_flags,
+    genre_names,
+    unit_rows,
+    years_of,
+)
 from generator.privacy import publishable
 
 FACTORS = 48  # the strongest; the rest add nothing that can be measured
@@ -45,9 +53,8 @@ class Kinds:
 
     def of(self, films: Sequence[Described]) -> Floats:
         """Films x (genres + eras). Each half has length 1, or 0 where it is not known."""
-        names = self.genres.tolist()
-        genres = np.array([[name in film.genres for name in names] for film in films], float)
-        years = np.array([film.year for film in films], float)
+        genres = genre_flags(films, self.genres.tolist()).astype(float)
+        years = years_of(films).astype(float)
         distances = (years[:, None] - self.eras) / ERA_YEARS
         return np.hstack([unit_rows(genres), unit_rows(np.nan_to_num(np.exp(-(distances**2))))])
 
@@ -101,7 +108,7 @@ class VisitorModel:
             rows=np.rint(rows[positions] / steps(rows.shape[1])).clip(-127, 127).astype(np.int8),
             kinds=kinds,
             usual=usual.round(4),
-            by_kind=_regress(content[lesser], rows[lesser], np.ones(len(lesser))).round(4),
+            by_kind=regress(content[lesser], rows[lesser], np.ones(len(lesser))).round(4),
             strengths=(np.square(factors).sum(axis=0) / longest**2).round(4),
             ridge=float(taste.user_ridges.mean()) / longest**2,
             mean=mean,
@@ -117,21 +124,7 @@ def steps(width: int) -> Floats:
 
 def _biases(ratings: Ratings, mean: float, traits: Floats) -> Floats:
     """The stars that each film adds to its raters' usual, drawn towards those of films like it."""
-    counts, trust = ratings.film_counts, trust_in(ratings.film_counts, BIAS_RIDGE)
-    fame = fame_of(counts)
-    traits = np.column_stack([traits, fame - counts @ fame / max(len(ratings), 1)])
-    given = ratings.matrix(ratings.stars - mean)
-    rated = ratings.matrix(np.ones(len(ratings), np.float32))
-    biases: Floats = np.zeros(ratings.n_films, np.float32)
-    for _ in range(3):
-        generosity = (given.sum(axis=1) - rated @ biases) / (ratings.user_counts + BIAS_RIDGE)
-        means = (given.sum(axis=0) - generosity.astype(np.float32) @ rated) / np.maximum(counts, 1)
-        trend = traits @ _regress(traits, means, BIAS_RIDGE * trust)
-        biases = (trend + trust * (means - trend)).astype(np.float32)
-    return biases
-
-
-def _regress(traits: Floats, values: Floats, weights: Floats) -> Floats:
-    weighted = traits.T * weights
-    normal = weighted @ traits + TREND_RIDGE * np.eye(traits.shape[1])
-    return np.linalg.solve(normal, weighted @ values)
+    fame = fame_of(ratings.film_counts)
+    traits = np.column_stack([traits, fame - ratings.film_counts @ fame / max(len(ratings), 1)])
+    _, of_films = biases_of(ratings, ratings.stars - mean, np.empty((ratings.n_users, 0)), traits)
+    return of_films.whole
