@@ -52,13 +52,18 @@ def ials(stars: Matrix, power: float = 3, ridge: float = 0.016, floor: float = 3
     return lambda users: model.get_user_embedding()[users] @ model.get_item_embedding().T
 
 
-def als(stars: Matrix, alpha: float = 7.4, ridge: float = 48) -> Scores:
+def _als_model(stars: Matrix, alpha: float = 7.4, ridge: float = 48) -> Any:
     from implicit.cpu.als import AlternatingLeastSquares
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1, "blas"):  # it has threads of its own
         model = AlternatingLeastSquares(128, ridge, alpha, num_threads=2, random_state=0)
         model.fit(_weighted(stars, 2.75, floor=3.5), show_progress=False)
+    return model
+
+
+def als(stars: Matrix, **settings: float) -> Scores:
+    model = _als_model(stars, **settings)
     return lambda users: model.user_factors[users] @ model.item_factors.T
 
 
@@ -90,6 +95,23 @@ def bayesian_fm(stars: Matrix) -> Stars:
     return lambda *pairs: model.predict(None, related(*pairs))
 
 
+def _ials_lists(stars: Matrix) -> Array:
+    scores = ials(stars)(np.arange(stars.shape[0]))
+    scores[stars.nonzero()] = -np.inf
+    best = np.argpartition(scores, -20, axis=1)[:, -20:]
+    order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1)
+    return np.take_along_axis(best, order, axis=1)
+
+
+def _als_lists(stars: Matrix) -> Array:
+    """By implicit's own top-k, which is twice as quick as NumPy's."""
+    from threadpoolctl import threadpool_limits
+
+    model = _als_model(stars)
+    with threadpool_limits(1, "blas"):
+        return model.recommend(np.arange(stars.shape[0]), stars, N=20)[0]
+
+
 def main(name: str, ratings_file: str, lists_file: str) -> None:
     import pandas as pd
 
@@ -97,16 +119,9 @@ def main(name: str, ratings_file: str, lists_file: str) -> None:
     (users, user_ids), (films, film_ids) = pd.factorize(table.userId), pd.factorize(table.movieId)
     stars = Matrix((table.rating.to_numpy(np.float32), (users, films)))
     started = perf_counter()
-    scores_of = {"ials": ials, "als": als}[name](stars)
-    lists = []
-    for block in np.array_split(np.arange(len(user_ids)), len(user_ids) // 500 + 1):
-        scores = scores_of(block)
-        scores[stars[block].nonzero()] = -np.inf
-        best = np.argpartition(scores, -20, axis=1)[:, -20:]
-        order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1)
-        lists.append(np.take_along_axis(best, order, axis=1))
+    lists = {"ials": _ials_lists, "als": _als_lists}[name](stars)
     print(perf_counter() - started)  # the fit and the top 20, without reading or writing
-    listed = film_ids[np.concatenate(lists).ravel()]
+    listed = film_ids[lists.ravel()]
     pd.DataFrame({"userId": user_ids.repeat(20), "movieId": listed}).to_csv(lists_file, index=False)
 
 

@@ -17,18 +17,15 @@ from unittest.mock import patch
 import numpy as np
 import peers
 from scipy.optimize import minimize
+from sources import load
 
 from generator.data.dataset import Dataset
-from generator.data.load import load_dataset
-from generator.data.options import ReadOptions
 from generator.data.ratings import Ratings
-from generator.data.sources import locate
 from generator.evaluation.metrics import list_quality, rating_error
 from generator.evaluation.splits import latest_fifth
 from generator.models import blend
 from generator.models.base import Training
 from generator.models.popular import Popular
-from generator.progress import SILENT
 from generator.training import train
 
 SEEDS = (101, 102, 103)  # none that a build uses for its own hold-out
@@ -103,7 +100,7 @@ def main() -> None:
     parser.add_argument("--signals", action="store_true", help="also leave out each signal")
     args = parser.parse_args()
 
-    dataset = load_dataset(locate(args.source, SILENT), None, ReadOptions(), SILENT)
+    dataset = load(args.source)
     undated = replace(dataset.ratings, times=np.zeros_like(dataset.ratings.times))
     protocols = {"latest": dataset} if dataset.ratings.dated else {}
     for protocol, data in (protocols | {"undated": replace(dataset, ratings=undated)}).items():

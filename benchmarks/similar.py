@@ -14,17 +14,10 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.preprocessing import normalize
+from sources import load
 
 from generator.data.dataset import Dataset
-from generator.data.load import load_dataset
-from generator.data.options import ReadOptions
-from generator.data.sources import locate
 from generator.lists.similar import similar_lists
-from generator.progress import SILENT
-
-
-def load(source: str, metadata: Path | None = None) -> Dataset:
-    return load_dataset(locate(source, SILENT), metadata, ReadOptions(), SILENT)
 
 
 def series(lists: np.ndarray, described: Dataset) -> float:

@@ -8,60 +8,28 @@ Seconds hold only on one machine in one run; the ratios are what to compare.
 """
 
 import argparse
-import os
 import sqlite3
-import subprocess
-import sys
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 from time import perf_counter
 
+import datasette_latency
 import pandas as pd
 import peers
 import synthetic
+from sources import load
+from timing import Run, run
 
-from generator.data.load import load_dataset
-from generator.data.options import ReadOptions
-from generator.data.sources import locate
+from generator.data.ratings import Ratings
 from generator.evaluation.metrics import list_quality
 from generator.evaluation.splits import random_fifth
 from generator.models.ranking import EPOCHS, factorise, liking
 from generator.parallel import one_blas_thread
-from generator.progress import SILENT
 
 REPEATS = 3
-
-
-@dataclass
-class Run:
-    seconds: float
-    megabytes: float  # at its peak
-    stages: Counter[str]
-    printed: str
-
-
-def run(*arguments: object) -> Run:
-    """Run Python. A stage lasts from its line in the log to the next line."""
-    started = since = perf_counter()
-    stage, stages = "Starting", Counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        for line in process.stderr:
-            stages[stage] += (now := perf_counter()) - since
-            stage, since = line.split(":")[0].split(" /")[0].strip(), now
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed: {line}")
-    stages[stage] += perf_counter() - since
-    return Run(perf_counter() - started, usage.ru_maxrss / 1024, stages, printed)
 
 
 def middle(runs: list[Run]) -> Run:
@@ -101,15 +69,15 @@ def taste_found(out: Path) -> None:
 
 
 def fit_beside_als(source: Path) -> None:
-    ratings = load_dataset(locate(str(source), SILENT), None, ReadOptions(), SILENT).ratings
+    ratings = load(source).ratings
     hidden = random_fifth(ratings)
 
-    def ours(known):
+    def ours(known: Ratings) -> peers.Scores:
         with one_blas_thread():  # as in a build
             factors = factorise(known, liking(known.stars), epochs=EPOCHS)
         return lambda users: factors.users[users] @ factors.films.T
 
-    def theirs(known):
+    def theirs(known: Ratings) -> peers.Scores:
         rated = known.film_counts > 0  # it need not spend time on the unrated films
         return peers.als(peers.Matrix(known.matrix(known.stars)[:, rated]))
 
@@ -133,6 +101,7 @@ def small(scratch: Path, source: Path) -> None:
     ratio("cold build to the iALS process", cold.seconds, rival.seconds)
     ratio("unchanged run to cold build", again.seconds, cold.seconds)
     fit_beside_als(source)
+    datasette_latency.main(outs[0])
 
 
 def growth(scratch: Path) -> None:
@@ -154,6 +123,7 @@ def large(scratch: Path, source: Path | None = None) -> None:
     built = build(source, scratch)
     report("Synthetic, the shape of ml-32m, without user pages", built, scratch)
     taste_found(scratch)
+    datasette_latency.main(scratch)
     theirs = float(peer("als", source, scratch).printed)
     ratio("build to implicit ALS's fit and top 20", built.seconds, theirs)
 

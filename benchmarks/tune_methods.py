@@ -11,15 +11,15 @@ import argparse
 from functools import cache
 from pathlib import Path
 
-from generator.data.load import load_dataset
-from generator.data.options import ReadOptions
+from sources import load
+
+from generator.data.film import Film
+from generator.data.ratings import Ratings
 from generator.data.scale import LIKED
-from generator.data.sources import locate
 from generator.evaluation.metrics import like_quality, list_quality, rating_error
 from generator.evaluation.splits import after_cutoff, latest_fifth, random_fifth, untagged
 from generator.models.base import Training
 from generator.models.registry import model_named
-from generator.progress import SILENT
 
 NOISE = 0.001  # a value must gain more than this to take a default's place
 
@@ -57,11 +57,11 @@ GRIDS = {
 }
 
 
-def tune(name, known, hidden, films):
+def tune(name: str, known: Ratings, hidden: Ratings, films: list[Film]) -> None:
     kind = model_named(name)
 
     @cache
-    def losses(**options):
+    def losses(**options: object) -> dict[str, float | None]:
         model = kind.fit(Training(known, films, options))
         ndcg = list_quality(model.scores, known, hidden).ndcg.mean()
         liked = model.liked(hidden.users, hidden.films)
@@ -78,13 +78,13 @@ def tune(name, known, hidden, films):
         chosen[option] = best
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data")
     parser.add_argument("--metadata", type=Path)
     parser.add_argument("names", nargs="*")
     given = parser.parse_intermixed_args()
-    dataset = load_dataset(locate(given.data, SILENT), given.metadata, ReadOptions(), SILENT)
+    dataset = load(given.data, given.metadata)
     every = dataset.ratings
     ratings = every.where(~(latest_fifth(every) | random_fifth(every) | after_cutoff(every)))
     hidden = latest_fifth(ratings)

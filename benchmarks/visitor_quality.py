@@ -11,18 +11,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from sources import load
 
 from generator.arrays import Floats, Indices
 from generator.data.dataset import Dataset
-from generator.data.load import load_dataset
-from generator.data.options import ReadOptions
-from generator.data.sources import locate
+from generator.data.ratings import Ratings
 from generator.evaluation.metrics import list_quality
 from generator.lists.visitors import Recommender
 from generator.models.base import Training
 from generator.models.popular import Popular
 from generator.models.visitors import VisitorModel
-from generator.progress import SILENT
 
 SEEDS = (101, 102, 103)
 
@@ -45,7 +43,7 @@ def contest(dataset: Dataset, seed: int) -> Iterator[tuple[str, dict[str, float]
             ratings.where(away & (turns >= count)),
         )
 
-        def history(user: int, given=given) -> tuple[Indices, Floats]:
+        def history(user: int, given: Ratings = given) -> tuple[Indices, Floats]:
             return given.films[given.users == user], given.stars[given.users == user]
 
         def scores(users: Indices) -> Floats:
@@ -72,7 +70,7 @@ def contest(dataset: Dataset, seed: int) -> Iterator[tuple[str, dict[str, float]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source")
-    dataset = load_dataset(locate(parser.parse_args().source, SILENT), None, ReadOptions(), SILENT)
+    dataset = load(parser.parse_args().source)
     results = defaultdict(list)
     for seed in SEEDS:
         for name, figures in contest(dataset, seed):

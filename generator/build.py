@@ -119,6 +119,7 @@ def _train_into(
                 similar=similar,
                 user_pages=user_pages,
                 previous=plan.previous.database if continues(plan, dataset) else None,
+                progress=progress,
             )
 
 

@@ -23,6 +23,7 @@ from generator.data.scale import LIKED
 from generator.models.signals import Signals
 from generator.models.traits import unit_rows
 from generator.parallel import in_parallel
+from generator.progress import Progress
 
 # In the order of `Signals`: taste, the linked signals, the context. This is where the weights
 # start, and where they stay when there are too few ratings to learn from.
@@ -42,14 +43,15 @@ class Blend:
     scales: Floats  # one for each kind of evidence
 
     @classmethod
-    def fit(cls, signals: Signals, tuning: Ratings) -> Self:
+    def fit(cls, signals: Signals, tuning: Ratings, progress: Progress) -> Self:
         """Learn to put first, among each user's candidates, the films they liked in `tuning`."""
         liked = tuning.matrix(tuning.stars >= LIKED)
         users = np.flatnonzero(liked.sum(axis=1))
         if not len(users):  # nothing to learn from, but the scales still need some users
             users = np.arange(min(tuning.n_users, 100))
         runs = [users[block] for block in blocks(len(users), tuning.n_films * 2)]
-        found = list(in_parallel(lambda run: _candidates(signals, run), runs))
+        found = in_parallel(lambda run: _candidates(signals, run), runs)
+        found = progress.track(found, "Weighing the signals", len(runs))
         films, values = (np.concatenate(parts) for parts in zip(*found, strict=True))
 
         rated = signals.history[users]

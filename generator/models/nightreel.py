@@ -31,7 +31,7 @@ class Nightreel(Model):
             trial = replace(training, ratings=known, tuning=tuning, curve=[])
             return cls.fit(trial).refit(training)
         signals = Signals.fit(training)
-        return cls(signals, Blend.fit(signals, training.tuning))
+        return cls(signals, Blend.fit(signals, training.tuning, training.progress))
 
     def refit(self, training: Training) -> Self:
         return replace(self, signals=Signals.fit(training, self.signals.title))

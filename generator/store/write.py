@@ -10,7 +10,7 @@ import numpy as np
 
 from generator.arrays import Floats
 from generator.data.dataset import Dataset
-from generator.data.ratings import NO_DATE, Ratings
+from generator.data.ratings import NO_DATE
 from generator.data.scale import Scale
 from generator.errors import NightreelError
 from generator.lists.personal import ListRows
@@ -18,6 +18,7 @@ from generator.lists.similar import SimilarRows
 from generator.models.chart import chart_of
 from generator.models.visitors import VisitorModel
 from generator.privacy import publishable
+from generator.progress import SILENT, Progress
 from generator.sql_files import sql
 from generator.store.film_tables import write_films, write_histograms
 from generator.store.history import carry_over
@@ -41,6 +42,7 @@ def write_database(
     similar: Iterable[SimilarRows],
     user_pages: Sequence[str],
     previous: Path | None,
+    progress: Progress = SILENT,
 ) -> None:
     """Create the database at `path`. After a failure the file is of no use.
 
@@ -55,7 +57,8 @@ def write_database(
             db.execute("pragma page_size = 16384")  # a little quicker to fill than the usual 4096
             db.executescript(f"begin; {sql('store/schema')}")
             insert_rows(db, "build", [astuple(record)])
-            _write_dataset(db, dataset, record.private, user_ids, film_ids, user_pages)
+            _write_dataset(db, dataset, record.private, film_ids, user_pages)
+            _write_ratings(db, dataset, user_ids, film_ids, progress)
             write_personal(db, personal, user_ids, film_ids, dataset.scale)
             write_similar(db, similar, film_ids)
             if previous is not None:
@@ -74,7 +77,6 @@ def _write_dataset(
     db: sqlite3.Connection,
     dataset: Dataset,
     private: bool,
-    user_ids: Texts,
     film_ids: Texts,
     user_pages: Sequence[str],
 ) -> None:
@@ -99,7 +101,6 @@ def _write_dataset(
     counts = ratings.user_counts
     means = np.bincount(ratings.users, values, ratings.n_users) / np.maximum(counts, 1)
     insert_columns(db, "users", dataset.user_ids, counts, means, user_pages, range(len(counts)))
-    _write_ratings(db, ratings, values, user_ids, film_ids)
 
 
 def _as_given(stars: Floats, scale: Scale) -> Floats:
@@ -109,17 +110,15 @@ def _as_given(stars: Floats, scale: Scale) -> Floats:
 
 
 def _write_ratings(
-    db: sqlite3.Connection,
-    ratings: Ratings,
-    values: Floats,
-    user_ids: Texts,
-    film_ids: Texts,
+    db: sqlite3.Connection, dataset: Dataset, user_ids: Texts, film_ids: Texts, progress: Progress
 ) -> None:
-    for start in range(0, len(ratings), RATINGS_PER_BLOCK):
+    ratings = dataset.ratings
+    for start in progress.track(range(0, len(ratings), RATINGS_PER_BLOCK), "Writing the ratings"):
         block = slice(start, start + RATINGS_PER_BLOCK)
         users, films = user_ids[ratings.users[block]], film_ids[ratings.films[block]]
+        values = _as_given(ratings.stars[block], dataset.scale)
         times = np.where(ratings.times[block] == NO_DATE, NULL, ratings.times[block])
-        insert_columns(db, "ratings", users, films, values[block], times)
+        insert_columns(db, "ratings", users, films, values, times)
 
 
 def _write_training(
