@@ -68,7 +68,7 @@ Nightreel.define(
         id: plain(cells.id),
         imdbId: imdb ? `tt${imdb.padStart(7, "0")}` : null,
         title: plain(title),
-        year: numberIn(year?.replace(/(?<=^\d)\D(?=\d{3})/, "")) || null, // a spreadsheet's "1,999" too,
+        year: numberIn(year?.replace(/(?<=^\d)\D(?=\d{3})/, "")) || null, // a spreadsheet's "1,999" too
         kind: cells.kind ?? "",
         date: /^\d{4}-\d\d-\d\d/.test(cells.date) ? cells.date : "",
         address: (cells.diary === undefined && cells.letterboxd) || "", // a diary's is of an entry
