@@ -21,7 +21,6 @@ from generator.data.text import WINDOWS, Lines, open_lines
 from generator.errors import NightreelError
 from generator.progress import SILENT, Progress
 
-_IF_GARBLED = "If its letters come out wrong, save it as “CSV UTF-8”."
 _SPARE = "cell"  # the role of a column past the header's last, which has to stay blank
 _UNIT_SEPARATOR = "\x1f"  # stands for "::", since the C parser splits on one character only
 
@@ -39,7 +38,7 @@ def read_table(
     """
     header = find_header(file, form)
     if header.encoding == WINDOWS and header.lines:
-        notes.append(f"{file.name} is not UTF-8, and was read as Windows-1252. {_IF_GARBLED}")
+        notes.append(f"{file.name} is not UTF-8, and was read as Windows-1252")
     chunks = progress.track(_chunks(file, header, form.chunk_rows), f"Reading {file}")
     if wanted:
         chunks = (chunk[chunk["film"].str.strip().map(wanted).astype(bool)] for chunk in chunks)

@@ -1,6 +1,7 @@
 """A file's bytes as text, in blocks of whole lines."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,6 +15,9 @@ WINDOWS = "cp1252"
 _ENCODINGS = ["utf_8", "utf_16", WINDOWS]  # of those that fit, the first is the likeliest
 _SAMPLE_BYTES = 2**24
 _BLOCK = 2**18
+# Nearly any bytes fit Windows-1252. This is how other scripts, a Mac's or DOS's accents and stray
+# UTF-8 come out in it.
+_GARBLED = re.compile("[¡-ÿ]{4}|[a-z][‚ƒ„†‡ˆ‰Š‹ŒŽ˜›Ÿ³¹¿][a-z]|[ÂÃ][\xa0-¿]|â€")
 _FIX = "Save it as “CSV UTF-8”."
 
 
@@ -49,6 +53,9 @@ class Lines(io.TextIOBase):
             raise self._error(text, last_line, cause)
         if (zero := text.find("\0")) >= 0:
             raise self._error(text, zero, f"it holds a zero byte, so it is not plain text. {_FIX}")
+        if self._stream.encoding == WINDOWS and (garbled := _GARBLED.search(text)):
+            cause = f"its encoding is not UTF-8, UTF-16 or Windows-1252 throughout. {_FIX}"
+            raise self._error(text, garbled.start(), cause)
         self._line += text.count("\n")
         # Exports that were joined end to end have a byte-order mark at the start of each.
         return text.replace("\ufeff", "")

@@ -62,8 +62,19 @@ def test_encodings(read, mark, encoding):
     assert any("Windows-1252" in note for note in dataset.notes) == (encoding == "cp1252")
 
 
-@pytest.mark.parametrize("saved", ["Amélie".encode("utf-16-le"), "Müller".encode("cp850")])
-def test_bytes_that_fit_none_of_them_are_refused(read, saved):
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Amélie".encode("mac-roman"),
+        "Amélie".encode("cp850"),
+        "Сталкер".encode("cp1251"),
+        "Człowiek".encode("cp1250"),
+        "七人の侍".encode("shift-jis"),
+        "Amélie ".encode() + "Léon".encode("cp1252"),
+        "Amélie".encode("utf-16-le"),
+    ],
+)
+def test_another_encoding_is_refused_and_never_garbled(read, saved):
     with pytest.raises(NightreelError, match=r"movies\.csv.*CSV UTF-8"):
         read(movies=b"movieId,title\n1," + saved + b"\n")
 
