@@ -31,8 +31,7 @@ def datasette_files(database: Path) -> Iterator[tuple[str, bytes]]:
     """Each file's path within `db/`, and what it holds."""
     with closing(open_database(database)) as db:
         metadata = datasette_metadata(db)
-        templates = read_record(db).setting("templates")
-    overrides = Path(templates) if templates else None
+        overrides = owners_templates(db)
 
     for name in PLUGINS:
         # Datasette reads a plugin in the locale's encoding, whichever that is.
@@ -47,6 +46,11 @@ def datasette_files(database: Path) -> Iterator[tuple[str, bytes]]:
     for name, content in static_assets(overrides):
         if not name.endswith(".js") and not name.startswith("assets/visitor/"):
             yield name.replace("assets/", "static/", 1), content
+
+
+def owners_templates(db: sqlite3.Connection) -> Path | None:
+    folder = read_record(db).setting("templates")
+    return Path(folder) if folder else None
 
 
 def datasette_metadata(db: sqlite3.Connection) -> dict[str, Any]:

@@ -13,13 +13,24 @@ from typing import Any
 from datasette.app import Datasette
 from datasette.database import Database
 from datasette.plugins import pm
+from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader
 
 from generator.errors import NightreelError
-from generator.pages.datasette_files import SETTINGS, datasette_metadata
+from generator.pages.assets import files_of
+from generator.pages.datasette_files import SETTINGS, datasette_metadata, owners_templates
 from generator.plugins import PLUGINS
 from generator.store.read import open_database
 
 PREFIX = "/data"
+
+# Those of this version, read now. They call the plugins' functions, and the copies in db/ may be
+# from before an upgrade or, while this server runs on, from after one.
+TEMPLATES = DictLoader(
+    {
+        name: path.read_text("utf-8")
+        for name, path in files_of("datasette/templates", "*", None).items()
+    }
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +46,11 @@ class OpenBuild:
         self._datasette = Datasette(
             metadata=metadata,
             settings=SETTINGS | {"base_url": f"{PREFIX}/"},
-            template_dir=str(path.parent / "templates"),
             static_mounts=[("static", str(path.parent / "static"))],
         )
+        jinja, overrides = self._datasette.jinja_env, owners_templates(self._connections[0])
+        owners = [FileSystemLoader(overrides / "datasette/templates")] if overrides else []
+        jinja.loader = ChoiceLoader([*owners, TEMPLATES, jinja.loader])
         self._datasette.remove_database("_memory")
         database = self._datasette.add_database(Database(self._datasette, str(path)))
         database.connect = self._connections.copy().pop

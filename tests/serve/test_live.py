@@ -1,5 +1,6 @@
 """A running server, while builds replace its database."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -88,3 +89,13 @@ def test_an_unreadable_database_leaves_the_last_one_serving(tmp_path, nights):
         assert served_list(client) == stored_list(nights[0])
         swap_in(nights[1], tmp_path)
         assert served_list(client) == stored_list(nights[1])
+
+
+def test_the_templates_are_this_versions_under_the_owners(tmp_path):
+    (own := tmp_path / "look/datasette/templates").mkdir(parents=True)
+    (own / "index.html").write_text("Our club")
+    out = publish(tmp_path, planted(), settings=json.dumps({"templates": str(tmp_path / "look")}))
+    (out / "db/templates/_results.html").write_text("{{ function_of_another_version() }}")
+    with nightreel_serve(out) as client:
+        assert client.get("/data/").text == "Our club"
+        assert client.get("/data/nightreel/chart").text.count('data-column="title"') == 20
