@@ -50,7 +50,7 @@ def _send_all(items: Callable[[], Iterable[object]], writer: Connection) -> None
 def _received(reader: Connection) -> Any:
     try:
         item = reader.recv()
-    except (EOFError, ConnectionError) as error:
+    except (EOFError, OSError) as error:
         raise NightreelError(
             "The build's second process was killed. Is the machine short of memory?"
         ) from error

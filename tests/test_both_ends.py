@@ -2,6 +2,7 @@ import os
 import signal
 import time
 from functools import partial
+from itertools import repeat
 from multiprocessing import active_children
 
 import pytest
@@ -31,9 +32,11 @@ def test_an_error_in_the_other_process_is_raised_here():
         list(from_both_ends(MANY, slowly(MANY), partial(int, "four")))
 
 
-def test_a_killed_process_is_an_error():
-    items = from_both_ends(MANY, slowly(MANY), partial(range, MANY))
-    next(items)
+@pytest.mark.parametrize("size", [1, 10**7], ids=["between items", "within an item"])
+def test_a_killed_process_is_an_error(size):
+    items = from_both_ends(MANY, slowly(MANY), partial(repeat, bytes(size)))
+    next(item for item in items if isinstance(item, bytes))
+    time.sleep(0.2)  # for it to fill the pipe
     os.kill(active_children()[0].pid, signal.SIGKILL)
     with pytest.raises(NightreelError, match="killed"):
         list(items)
