@@ -8,11 +8,7 @@ from typing import Literal
 
 import click
 
-from generator.commands.options import (
-    data_option,
-    metadata_option,
-    out_option,
-)
+from generator.commands.options import data_option, metadata_option, out_option
 from generator.models.registry import DEFAULT_MODEL, MODELS
 from generator.plain_text import for_terminal
 

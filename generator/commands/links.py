@@ -5,10 +5,7 @@ from pathlib import Path
 
 import click
 
-from generator.commands.options import (
-    form_options,
-    out_option,
-)
+from generator.commands.options import form_options, out_option
 from generator.commands.output import Form, print_rows
 from generator.errors import NightreelError
 from generator.store.read import open_build, read_record

@@ -6,10 +6,7 @@ from pathlib import Path
 
 import click
 
-from generator.commands.options import (
-    form_options,
-    out_option,
-)
+from generator.commands.options import form_options, out_option
 from generator.commands.output import Form, note, print_rows
 from generator.store.read import open_build
 

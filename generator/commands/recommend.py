@@ -7,12 +7,7 @@ from pathlib import Path
 import click
 
 from generator.answers.look_up import find_genre, find_user
-from generator.commands.options import (
-    count_option,
-    form_options,
-    out_option,
-    typed_text,
-)
+from generator.commands.options import count_option, form_options, out_option, typed_text
 from generator.commands.output import Form, print_list, print_rows
 from generator.store.named_queries import run_query
 from generator.store.read import open_build

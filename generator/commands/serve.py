@@ -6,9 +6,7 @@ from pathlib import Path
 
 import click
 
-from generator.commands.options import (
-    out_option,
-)
+from generator.commands.options import out_option
 from generator.commands.output import note
 from generator.errors import NightreelError
 from generator.store.read import open_build, read_record

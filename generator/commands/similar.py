@@ -7,12 +7,7 @@ from pathlib import Path
 import click
 
 from generator.answers.look_up import describe, find_films
-from generator.commands.options import (
-    count_option,
-    form_options,
-    out_option,
-    typed_text,
-)
+from generator.commands.options import count_option, form_options, out_option, typed_text
 from generator.commands.output import Form, note, print_list, print_rows
 from generator.models.registry import DEFAULT_MODEL, NEIGHBOUR_MODELS
 from generator.store.named_queries import run_query

@@ -94,8 +94,7 @@ class Likeness:
     def _sparse_parts(self, films: Indices) -> dict[str, Sparse]:
         parts = {name: rows[films] @ self._by_term[name] for name, rows in self._terms.items()}
         parts |= {name: links[films] for name, links in self._links.items()}
-        # A name in common means little unless the films are also of a kind: "Sleepy Hollow" is
-        # nothing like "Hollow Man".
+        # A series may be no more than titles that begin alike, so its films must be of a kind too.
         self._shared_genres.favour(parts["series"], 0.15, films)
         return parts
 

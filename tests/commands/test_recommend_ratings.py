@@ -47,10 +47,10 @@ def test_each_person_gets_a_list_of_their_own(run):
 
 
 def test_a_liked_namesake_is_told_apart_by_its_year(run, tmp_path):
-    films = tuple(replace(film, title="Emma", year=1996) for film in planted().films)
+    films = tuple(replace(film, title="Emma", year=1900 + int(film.id)) for film in planted().films)
     write(tmp_path, replace(planted(), films=films))
     first, *_ = rows_of(run("movieId,rating\n1,5\n", "--csv", out=tmp_path))
-    assert first["reason"] == "Because you liked Emma (1996)"
+    assert first["reason"] == "Because you liked Emma (1901)"
 
 
 def test_a_genre_is_filtered_before_it_is_ranked(run):

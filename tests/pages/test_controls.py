@@ -105,6 +105,8 @@ def test_the_finder_reads_its_address(page, host, tmp_path, query, heading):
 def test_the_finder_filters_by_tier(page, sample_url, sample_db):
     [(count,)] = sample_db.execute("select count(*) from films where tier = 'Worst'")
     page.goto(f"{sample_url}finder.html")
+    options = page.locator("[name=tier] option")
+    expect(options).to_have_text(["Any tier", "Best", "Good", "Average", "Worst"])
     page.get_by_label("Tier").select_option("Worst")
     expect(page.locator("#found h2")).to_have_text(f"{count:,} films")
 

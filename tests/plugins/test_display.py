@@ -5,6 +5,7 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.serve.servers import nightreel_serve, plain_datasette
 from tests.store.builds import film_club, publish
@@ -49,6 +50,16 @@ def link(page, name):
 def test_a_first_visit_shows_films(page, data, query):
     page.goto(f"{data}nightreel/{query}")
     assert page.locator("td[data-column=title] a").count() >= 20
+
+
+def test_a_list_shows_what_a_reader_needs_and_leads_to_its_sql(page, data):
+    page.goto(f"{data}nightreel/recommend?user=7")
+    shown = "rank film_id title year genres match predicted_rating reason"
+    assert page.locator("th").all_text_contents() == shown.split()
+    titles = page.locator("td[data-column=title]").all_text_contents()
+    page.get_by_role("link", name="See and edit the SQL").click()
+    expect(page.locator("td[data-column=score]")).to_have_count(20)
+    assert page.locator("td[data-column=title]").all_text_contents() == titles
 
 
 def test_the_form_keeps_what_was_asked(page, data):

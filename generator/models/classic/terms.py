@@ -9,11 +9,7 @@ import numpy as np
 from generator.arrays import Floats, Indices, Mask, Sparse
 from generator.models.base import Training, greatest_share
 from generator.models.classic.averages import tie_breaks
-from generator.models.classic.neighbours import (
-    FilmNeighbours,
-    Likeness,
-    shares_of_likes,
-)
+from generator.models.classic.neighbours import FilmNeighbours, Likeness, shares_of_likes
 
 
 @dataclass(frozen=True)
