@@ -48,7 +48,7 @@ class Settings:
 
 PARTS = {"reading": ReadOptions, "site": SiteOptions}
 FIELDS = {key.name for kind in (Settings, *PARTS.values()) for key in fields(kind)}
-KEYS = sorted(FIELDS - {*PARTS, "previous_scale"} | {"version"})
+KEYS = sorted(FIELDS - {*PARTS, "previous_scale", "previous_film_ids"} | {"version"})
 PATHS = ("source", "metadata", "catalogue", "templates")
 
 

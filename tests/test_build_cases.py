@@ -85,3 +85,15 @@ def test_a_film_with_a_single_top_rating_leads_no_list(tmp_path):
     ratings = export(tmp_path / "ratings.csv", [*RATINGS, (MEMBERS[0], "36", 5)])
     built(tmp_path, "--data", ratings, "--members", "public")
     assert query(tmp_path, "select * from recommendations where film_id = '36' and rank = 1") == []
+
+
+def test_a_new_spelling_moves_no_page_and_makes_nothing_new(tmp_path):
+    ratings = tmp_path / "ratings.csv"
+    ratings.write_text("member,film,stars\nann,Heat,4\nann,Up,5\nbob,Up,4\ncy,Up,3\n")
+    built(tmp_path, "--data", ratings)
+    pages = query(tmp_path, "select page from films order by page")
+    ratings.write_text(ratings.read_text() + "cy,Heat (1995),5\n")
+    built(tmp_path)
+    assert query(tmp_path, "select page from films order by page") == pages
+    assert query(tmp_path, "select user_id, is_new from recommendations") == [("bob", 0)]
+    assert query(tmp_path, "select year from films where id = 'Heat'") == [(1995,)]

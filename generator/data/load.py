@@ -1,5 +1,6 @@
 """From a source's files to the one Dataset."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from generator.data.scale import Scale
 from generator.data.sources import Source
 from generator.data.table import Table
 from generator.data.tags import with_tags
+from generator.data.text import quoted
 from generator.data.values import choose_scale, numbers_of, rated_rows, times_of
 from generator.errors import NightreelError
 from generator.progress import Progress
@@ -73,8 +75,9 @@ def _read_ratings(
     """The users, and the films with any that the catalogue lacked, both in index order."""
     table = _rated_table(file, options, notes, progress)
     scale = choose_scale(table, options, notes)
-    rated, films = identify(table, catalogue, notes)
+    rated, films = identify(table, catalogue, set(options.previous_film_ids), notes)
     user_ids, film_ids = in_order(table["user"].values[1:]), in_order(films)
+    _note_near_namesakes(user_ids, notes)
     rows = (
         indices_of(table["user"], user_ids),
         indices_of(rated, film_ids),
@@ -88,6 +91,14 @@ def _read_ratings(
         users, film_indices, stars.astype(np.float32), times, keys_of(user_ids), keys_of(film_ids)
     )
     return user_ids, {film_id: films[film_id] for film_id in film_ids}, ratings, scale
+
+
+def _note_near_namesakes(user_ids: list[str], notes: Notes) -> None:
+    """Ann and ann may be two people, so they are not merged; but it is more often a slip."""
+    uses = Counter(map(str.casefold, user_ids))
+    if alike := [user for user in user_ids if uses[user.casefold()] > 1]:
+        such = f"such as {quoted(alike[0])}, kept apart"
+        notes.tally(len(alike), f"Users whose ids differ only in letter case, {such}")
 
 
 def _rated_table(

@@ -8,7 +8,7 @@ from generator.data.scale import Scale
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field but the last is the setting of the same name in `nightreel.toml`."""
+    """Each field but the last two is the setting of the same name in `nightreel.toml`."""
 
     # Headers of the ratings table, where they are none of the usual spellings.
     user_column: str | None = None
@@ -19,4 +19,7 @@ class ReadOptions:
     day_first: bool | None = None  # settles dates such as 01/02/2024
     catalogue: Path | None = None  # in place of the one beside the ratings
     scale: Scale | None = None
-    previous_scale: Scale | None = None  # of the previous build, if that was of the same source
+
+    # Of the previous build, if that was of the same source.
+    previous_scale: Scale | None = None
+    previous_film_ids: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """Which film each rating is of, whether the table gives an id or just a title."""
 
 from collections import Counter
+from collections.abc import Set
 
 import numpy as np
 import pandas as pd
@@ -12,18 +13,22 @@ from generator.data.forms import header_key
 from generator.data.notes import Notes
 from generator.data.table import Column, Table
 from generator.data.text import quoted
-from generator.data.title_matching import match_titles
+from generator.data.title_matching import match_titles, with_earlier_ids
 from generator.data.titles import parse_title
 
 _DETAILS = ("title", "year", "genres", "imdb", "tmdb")
 
 
-def identify(table: Table, catalogue: Films, notes: Notes) -> tuple[Column, Films]:
+def identify(
+    table: Table, catalogue: Films, earlier_ids: Set[str], notes: Notes
+) -> tuple[Column, Films]:
     """The film's id for each row, and the catalogue with any rated film that it lacked."""
     table.limit_names("title")
     by_id = _has_ids(table, catalogue)
-    ids = table["film"] if by_id else _ids_from_titles(table, catalogue, notes)
+    ids = table["film"]
+    titles: dict[str, str] = {}
     if not by_id:
+        ids, titles = _ids_from_titles(table, catalogue, earlier_ids, notes)
         _refuse_namesakes(table, ids)
     lacking = _details(table, ids, set(ids.values[1:]) - catalogue.keys())
     nameless = sum(by_id and "title" not in cells for cells in lacking.values())
@@ -36,7 +41,7 @@ def identify(table: Table, catalogue: Films, notes: Notes) -> tuple[Column, Film
     else:
         notes.tally(nameless, "Rated films with no title, shown by their id")
     return ids, catalogue | {
-        film_id: film_of(film_id, cells if by_id else cells | {"title": film_id})
+        film_id: film_of(film_id, cells if by_id else cells | {"title": titles[film_id]})
         for film_id, cells in lacking.items()
     }
 
@@ -54,16 +59,21 @@ def _has_ids(table: Table, catalogue: Films) -> bool:
     return 2 * known > len(cells) or all(map(is_code, cells))
 
 
-def _ids_from_titles(table: Table, catalogue: Films, notes: Notes) -> Column:
+def _ids_from_titles(
+    table: Table, catalogue: Films, earlier_ids: Set[str], notes: Notes
+) -> tuple[Column, dict[str, str]]:
+    """Each row's film, and each film's best spelling."""
     titles, years = table["film"], table["year"]
     rows, pairs = _pairs(titles, years)
     typed = [title_as_id(title, year_in(year)) for title, year, _ in pairs]
     uses: Counter[str] = Counter()
     for text, (_, _, count) in zip(typed, pairs, strict=True):
         uses[text] += count
-    film_ids = match_titles(uses, catalogue, notes)
+    best = match_titles(uses, catalogue, notes)
+    film_ids = with_earlier_ids(best, catalogue, earlier_ids)
     codes = {film_id: code for code, film_id in enumerate(["", *set(film_ids.values())])}
-    return Column(list(codes), np.array([codes[film_ids[text]] for text in typed], np.int32)[rows])
+    ids = Column(list(codes), np.array([codes[film_ids[text]] for text in typed], np.int32)[rows])
+    return ids, {film_ids[text]: spelling for text, spelling in best.items()}
 
 
 def _refuse_namesakes(table: Table, ids: Column) -> None:

@@ -1,6 +1,7 @@
 """Which of the titles that members typed are one film."""
 
 from collections import Counter, defaultdict
+from collections.abc import Set
 from typing import NamedTuple
 
 from generator.data.catalogue import Films
@@ -16,7 +17,10 @@ class _Namesake(NamedTuple):
 
 
 def match_titles(uses: Counter[str], catalogue: Films, notes: Notes) -> dict[str, str]:
-    """A film id for each title: the catalogue's, or else the film's commonest spelling."""
+    """A film id for each title: the catalogue's, or else the film's best spelling.
+
+    That is the commonest of those with a year, or of all if none has one.
+    """
     named: dict[str, list[_Namesake]] = defaultdict(list)
     also_named: dict[str, list[_Namesake]] = defaultdict(list)
     for film in catalogue.values():
@@ -44,7 +48,35 @@ def match_titles(uses: Counter[str], catalogue: Films, notes: Notes) -> dict[str
     if doubtful:
         such = f"such as {quoted(doubtful[0])}, kept apart until they have a year or an id"
         notes.tally(len(doubtful), f"Titles that fit several films, {such}")
+    twins = [films for films in named.values() if _differ_by_article_alone(films)]
+    if twins:
+        such = " and ".join(quoted(film.title) for film in twins[0][:2])
+        notes.tally(
+            len(twins), f"Titles that differ only by an article, such as {such}, kept apart"
+        )
     return film_ids
+
+
+def with_earlier_ids(
+    film_ids: dict[str, str], catalogue: Films, earlier: Set[str]
+) -> dict[str, str]:
+    """The same, but a film keeps an earlier id for as long as anyone still spells it so.
+
+    Otherwise one new row could move its page, and make it new to every list.
+    """
+    kept = {
+        film_id: text
+        for text, film_id in sorted(film_ids.items())
+        if text in earlier
+        and film_id not in earlier
+        and catalogue.keys().isdisjoint({text, film_id})
+    }
+    return {text: kept.get(film_id, film_id) for text, film_id in film_ids.items()}
+
+
+def _differ_by_article_alone(namesakes: list[_Namesake]) -> bool:
+    undated = any(film.year is None for film in namesakes)
+    return undated and len({_with_article(film.title) for film in namesakes}) > 1
 
 
 def _fitting(title: str, year: int | None, namesakes: list[_Namesake]) -> set[str]:

@@ -38,9 +38,11 @@ class Plan:
     def load(self, progress: Progress) -> "Dataset":
         from generator.data.load import load_dataset
 
-        # Inferred afresh each night, a scale could stretch to fit a stray value.
-        scale = self.previous.scale if self.same_source else None
-        reading = replace(self.settings.reading, previous_scale=scale)
+        reading, previous = self.settings.reading, self.previous
+        if self.same_source:
+            # Inferred afresh each night, a scale could stretch to fit a stray value.
+            scale, ids = previous.scale, previous.film_ids()
+            reading = replace(reading, previous_scale=scale, previous_film_ids=ids)
         return load_dataset(self.source, self.settings.metadata, reading, progress)
 
 

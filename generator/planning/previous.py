@@ -11,7 +11,7 @@ from generator.errors import NightreelError
 from generator.folders import DATABASE
 from generator.publish.manifest import Manifest
 from generator.settings import Members
-from generator.store.read import NewerDatabaseError, open_build, read_record
+from generator.store.read import NewerDatabaseError, open_build, open_database, read_record
 from generator.store.record import BuildRecord
 
 
@@ -63,6 +63,13 @@ class Previous:
     @property
     def compared(self) -> bool:
         return bool(self._noted("compared"))
+
+    def film_ids(self) -> tuple[str, ...]:
+        if self.database is None:
+            return ()
+        with closing(open_database(self.database)) as db, suppress(sqlite3.DatabaseError):
+            return tuple(film_id for (film_id,) in db.execute("select id from films"))
+        return ()  # a new build is how a damaged database gets mended
 
     def _noted(self, key: str) -> Any:
         return self.record.setting(key) if self.record else None

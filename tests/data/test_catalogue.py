@@ -120,6 +120,24 @@ def test_different_films_stay_apart(read):
     assert any("fit several films, such as “Dune”" in note for note in dataset.notes)
 
 
+def test_a_film_keeps_its_id_when_a_better_spelling_arrives(read):
+    table = "user,film,rating\na,Heat,4\nb,Heat (1995),5\nb,UP,3\nc,Up,3\nd,Up,3\n"
+    assert list(films(read(table))) == ["Heat (1995)", "Up"]
+    kept = films(read(table, previous_film_ids=("Heat", "UP", "Gone")))
+    assert {id_: (film.title, film.year) for id_, film in kept.items()} == {
+        "Heat": ("Heat", 1995),
+        "UP": ("Up", None),
+    }
+
+
+def test_the_summary_names_what_may_be_one_film_or_one_user(read):
+    notes = read("user,film,rating\nBob,Matrix,4\nbob,The Matrix,5\nAnn,Up,3\n").notes
+    assert any("article, such as “Matrix” and “The Matrix”, kept apart: 1" in it for it in notes)
+    assert any("letter case, such as “Bob”, kept apart: 2" in it for it in notes)
+    notes = read("user,film,rating\nBob,Heat (1995),4\nAnn,The Heat (2013),5\n").notes
+    assert not [it for it in notes if "kept apart" in it]
+
+
 def test_a_column_of_years_tells_remakes_apart(read):
     dataset = read("name,title,year,rating\na,Dune,1984,2\na,Dune,2021,5\n")
     assert [(film.id, film.year) for film in dataset.films] == [
