@@ -141,6 +141,10 @@ def test_a_page_marks_what_is_new_and_the_history_grows(night):
     assert {film for (film,) in marked} == new
     assert query(night, "select ratings from history") == [(144,), (145,)]
 
+    (night / "nightreel.toml").write_text('title = "Rex"')
+    built(night)
+    assert query(night, top.replace("order by rank", "and is_new"), MEMBERS[0]) == marked
+
 
 def test_a_running_server_answers_throughout_a_build_and_then_with_its_lists(night):
     def answer():

@@ -20,7 +20,7 @@ def fingerprint_of(plan: Plan) -> str:
         _folder_digests(Path(str(files("generator")))),
         _folder_digests(Path(str(files("generator.templates")))),
         templates and _folder_digests(templates),
-        plan.source.digest(settings.reading.catalogue),
+        plan.source_digest,
         plan.source.stand_in,
         plan.members_flag,
         asdict(settings) | {"metadata": settings.metadata and metadata_digest(settings.metadata)},

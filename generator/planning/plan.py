@@ -1,6 +1,7 @@
 """What to build from: flags win over the settings file, and that over the previous build."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os.path import normpath
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +35,10 @@ class Plan:
     previous: Previous
     same_source: bool  # as the previous build's
     members_flag: Members | None  # given now, or remembered
+
+    @cached_property
+    def source_digest(self) -> str:
+        return self.source.digest(self.settings.reading.catalogue)
 
     def load(self, progress: Progress) -> "Dataset":
         from generator.data.load import load_dataset

@@ -22,6 +22,7 @@ def record_of(
     kept = asdict(settings)
     kept |= kept.pop("reading") | kept.pop("site")
     kept["ratings_read"] = len(dataset.ratings)
+    kept["source_digest"] = plan.source_digest
     kept["scale_used"] = (dataset.scale.low, dataset.scale.high)
     kept["compared"] = compared
     kept["members_flag"] = plan.members_flag

@@ -7,17 +7,19 @@ from pathlib import Path
 from generator.sql_files import statements
 from generator.store.insert import insert_rows
 from generator.store.read import open_database, read_record
+from generator.store.record import BuildRecord
 
 SQL = statements("store/history")
 
 HISTORY_LENGTH = 30
 
 
-def carry_over(db: sqlite3.Connection, previous: Path, fingerprint: str) -> None:
+def carry_over(db: sqlite3.Connection, previous: Path, record: BuildRecord) -> None:
     """Copy the earlier builds' history into `db`, and mark its new recommendations."""
     with closing(open_database(previous)) as earlier:
-        # Building the same thing again, as after a kill, must not wipe the night's marks.
-        repeated = read_record(earlier).fingerprint == fingerprint
+        # Building the same ratings again, as after a kill or a change of title, must not wipe the
+        # night's marks.
+        repeated = read_record(earlier).setting("source_digest") == record.setting("source_digest")
         try:
             history = earlier.execute("select * from history order by rowid").fetchall()
             lists = earlier.execute(SQL["known_films"], {"repeated": repeated}).fetchall()

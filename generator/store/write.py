@@ -62,7 +62,7 @@ def write_database(
             write_personal(db, personal, user_ids, film_ids, dataset.scale)
             write_similar(db, similar, film_ids)
             if previous is not None:
-                carry_over(db, previous, record.fingerprint)
+                carry_over(db, previous, record)
             _write_training(db, record, dataset, trained)
             write_models(db, trained.model, visitors)
             db.commit()

@@ -111,15 +111,15 @@ def test_a_club_with_no_film_of_five_raters_has_no_figures(tmp_path):
 def test_new_marks_what_an_earlier_users_list_lacked(tmp_path):
     listed = "select user_id, film_id from recommendations"
     first = write(tmp_path / "1", planted(n_users=50))
-    second = write(tmp_path / "2", planted(), previous=first, fingerprint="second")
+    second = write(tmp_path / "2", planted(), previous=first, settings='{"source_digest": "b"}')
     added = set(rows(second, listed)) - set(rows(first, listed))
     new = rows(second, f"{listed} where is_new")
     assert rows(first, f"{listed} where is_new") == []
     assert set(new) == {(user, film) for user, film in added if int(user) <= 50} != set()
 
-    repaired = write(tmp_path / "3", planted(), previous=second, fingerprint="second")
+    repaired = write(tmp_path / "3", planted(), previous=second, settings='{"source_digest": "b"}')
     assert rows(repaired, f"{listed} where is_new") == new
-    later = write(tmp_path / "4", planted(), previous=repaired, fingerprint="third")
+    later = write(tmp_path / "4", planted(), previous=repaired, settings='{"source_digest": "c"}')
     assert rows(later, f"{listed} where is_new") == []
 
 
