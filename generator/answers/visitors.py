@@ -66,7 +66,7 @@ class Visitors:
             example = self._films[0]
             raise NightreelError(
                 f"No film in the file is in the build: the first is {unknown[0]!r}. "
-                f"Name films by the build's ids, such as {example.id!r} for {example.title!r}."
+                f"Name films by title, or by id: {example.id!r} is {example.title!r}."
             )
         if unknown:
             progress.say(

@@ -28,13 +28,13 @@ def predict(pairs_file: Path, form: Form, out: Path) -> None:
     """
     from generator.answers.predictions import predict_ratings
     from generator.data.pairs import read_pairs
+    from generator.store.read_back import read_titles
 
     with closing(open_build(out)) as db:
-        pairs = read_pairs(pairs_file)
-        predictions = predict_ratings(db, pairs)
-    rows = (
-        (*pair, rating) for pair, rating in zip(pairs, predictions.ratings.tolist(), strict=True)
-    )
+        pairs = read_pairs(pairs_file, read_titles(db))
+        predictions = predict_ratings(db, [(user, film_id) for user, _, film_id in pairs])
+    ratings = predictions.ratings.tolist()
+    rows = ((user, film, it) for (user, film, _), it in zip(pairs, ratings, strict=True))
     print_rows(
         ("userId", "movieId", "rating"), rows, form or (None if sys.stdout.isatty() else "csv")
     )

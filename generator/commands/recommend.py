@@ -56,9 +56,10 @@ def _for_visitors(
     from generator.commands.terminal import shown_progress
     from generator.data.pairs import read_people
     from generator.settings import read_settings
+    from generator.store.read_back import read_titles
 
-    visitors = Visitors(db)
+    visitors, day_first = Visitors(db), read_settings(out).reading.day_first
     with shown_progress() as progress:
-        people = read_people(path, visitors.scale, progress, read_settings(out).reading.day_first)
+        people = read_people(path, read_titles(db), visitors.scale, progress, day_first)
         rows = visitors.lists(people, genre, count, progress)
     print_rows(COLUMNS, rows, form, table_columns=VISITOR_COLUMNS)

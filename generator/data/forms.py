@@ -85,7 +85,9 @@ RATINGS = Form(
     headerless=("user", "film", "rating", "date"),
 )
 PEOPLE = replace(RATINGS, required=("film", "rating"), example="userId,movieId,rating")
-PAIRS = Form({"user": _USER, "film": _RATED_FILM}, ("user", "film"), "userId,movieId")
+PAIRS = Form(
+    {"user": _USER, "film": _RATED_FILM, "year": _YEAR}, ("user", "film"), "userId,movieId"
+)
 CATALOGUE = Form(
     {
         "title": f"{_TITLE} name {_FILM}",

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from generator.data.catalogue import Films
 from generator.data.files import DataFile
 from generator.data.forms import PAIRS, PEOPLE
 from generator.data.indexing import in_order, indices_of, merge_repeats
 from generator.data.notes import Notes
+from generator.data.rated_films import identify_in_build
 from generator.data.reader import read_table
 from generator.data.scale import Scale
 from generator.data.values import numbers_of, rated_rows, refuse_strays, times_of
@@ -14,15 +16,19 @@ from generator.progress import SILENT, Progress
 NAMELESS = "you"  # the one person of a file that has no column of users
 
 
-def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """Each row's user and film, in the file's order."""
+def read_pairs(path: Path, catalogue: Films) -> list[tuple[str, str, str]]:
+    """Each row's user, its film as typed, and that film's id, in the file's order."""
     table = read_table(DataFile(path), PAIRS, Notes())
     table.require_names("user", "film")
-    return list(zip(table["user"], table["film"], strict=True))
+    return list(zip(table["user"], table["film"], identify_in_build(table, catalogue), strict=True))
 
 
 def read_people(
-    path: Path, scale: Scale, progress: Progress = SILENT, day_first: bool | None = None
+    path: Path,
+    catalogue: Films,
+    scale: Scale,
+    progress: Progress = SILENT,
+    day_first: bool | None = None,
 ) -> list[tuple[str, str, float]]:
     """(user, film, rating on `scale`), by user and then film. Repeats merge as in a build."""
     notes = Notes()
@@ -30,10 +36,11 @@ def read_people(
     table.require_names(*sorted(table.columns.keys() & {"user", "film"}))
     refuse_strays(table, scale, "that the build has. Convert the ratings to that scale.")
     user_ids = in_order(table["user"].values[1:]) or [NAMELESS]
-    film_ids = in_order(table["film"].values[1:])
+    rated = identify_in_build(table, catalogue)
+    film_ids = in_order(rated.values[1:])
     users, films, ratings, _ = merge_repeats(
         indices_of(table["user"], user_ids),
-        indices_of(table["film"], film_ids),
+        indices_of(rated, film_ids),
         numbers_of(table)[table["rating"].codes],
         times_of(table, day_first, notes),
     )

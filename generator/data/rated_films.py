@@ -46,6 +46,20 @@ def identify(
     }
 
 
+def identify_in_build(table: Table, catalogue: Films) -> Column:
+    """The film's id for each row, where the catalogue is a build's. An unknown film stays as typed.
+
+    Even under `movieId`, a club may go on typing titles as it does in its ratings.
+    """
+    cells = table["film"].values[1:] if _has_ids(table, catalogue) else []
+    ids = {cell for cell in cells if cell in catalogue or is_code(cell)}
+    rows, pairs = _pairs(table["film"], table["year"])
+    typed = [cell if cell in ids else title_as_id(cell, year_in(year)) for cell, year, _ in pairs]
+    titles = Counter(text for text in typed if text not in ids)
+    matched = match_titles(titles, catalogue, Notes()) if titles else {}
+    return _column([matched.get(text, text) for text in typed], rows)
+
+
 def _has_ids(table: Table, catalogue: Films) -> bool:
     header, cells = header_key(table.headers["film"]), table["film"].values[1:]
     if header.endswith("id") or "title" in table.columns:
@@ -71,8 +85,7 @@ def _ids_from_titles(
         uses[text] += count
     best = match_titles(uses, catalogue, notes)
     film_ids = with_earlier_ids(best, catalogue, earlier_ids)
-    codes = {film_id: code for code, film_id in enumerate(["", *set(film_ids.values())])}
-    ids = Column(list(codes), np.array([codes[film_ids[text]] for text in typed], np.int32)[rows])
+    ids = _column([film_ids[text] for text in typed], rows)
     return ids, {film_ids[text]: spelling for text, spelling in best.items()}
 
 
@@ -98,6 +111,11 @@ def _details(table: Table, ids: Column, wanted: set[str]) -> dict[str, dict[str,
             if cell and film_id in wanted:
                 details[film_id].setdefault(role, cell)
     return details
+
+
+def _column(cells: list[str], rows: Indices) -> Column:
+    codes = {cell: code for code, cell in enumerate(dict.fromkeys(["", *cells]))}
+    return Column(list(codes), np.array([codes[cell] for cell in cells], np.int32)[rows])
 
 
 def _pairs(left: Column, right: Column) -> tuple[Indices, list[tuple[str, str, int]]]:

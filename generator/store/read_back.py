@@ -17,6 +17,14 @@ from generator.store.read import read_scale
 SQL = statements("store/read_back")
 
 
+def read_titles(db: sqlite3.Connection) -> dict[str, Film]:
+    """By id, with no more than it takes to find them by title."""
+    rows = db.execute("select id, title, year, other_titles from films")
+    return {
+        id_: Film(id_, title, year, tuple(json.loads(others))) for id_, title, year, others in rows
+    }
+
+
 def read_films(db: sqlite3.Connection) -> list[Film]:
     """As far as a model looks at them, in the order of their positions."""
     tags, credits = defaultdict(list), defaultdict(list)
