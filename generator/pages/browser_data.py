@@ -25,6 +25,7 @@ def _films(site: Site) -> dict[str, object]:
         keys[film_id].append(key)
     films = site.films.values()
     return {
+        "lastYear": site.last_year,
         "columns": {
             "id": [film.id for film in films],
             "position": [film.position for film in films],

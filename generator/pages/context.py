@@ -21,6 +21,7 @@ from generator.plain_text import counted
 from generator.settings import SiteOptions
 from generator.store.read import open_database, read_record
 
+MOSTLY = 0.9
 FRAME = ("assets", "masthead", "search_form", "colophon")
 
 
@@ -55,6 +56,9 @@ class Site:
         self.genres = self._genres()
         self.decades = self._decades()
         self.years = sorted({film.year for film in self.films.values() if film.year})
+        # A few dated films among many that are not say nothing of where the catalogue ends.
+        dated = sum(film.year is not None for film in self.films.values())
+        self.last_year = self.years[-1] if dated >= MOSTLY * len(self.films) else None
         self.timed = any(film.minutes for film in self.films.values())
         self.tiers = [tier for (tier,) in db.execute(SQL["tiers"])]
 

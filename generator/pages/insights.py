@@ -116,7 +116,7 @@ def _genres(site: Site) -> Iterator[Figure]:
 
 def _years(site: Site) -> Iterator[Figure]:
     counts = Counter(sorted(film.year for film in site.films.values() if film.year))
-    if len(counts) > 1:
+    if len(counts) > 1 and site.last_year:
         fullest, most = counts.most_common(1)[0]
         yield columns(
             "Films by year",

@@ -57,7 +57,7 @@ def chart_pages(site: Site) -> Iterator[File]:
 
 def shelves(site: Site) -> list[Shelf]:
     charted = [film for film in site.films.values() if not film.few_votes]
-    best = charted[:SHELF_LENGTH]
+    best = [film for film in charted[:SHELF_LENGTH] if (film.mean or 0) >= site.chart_mean]
     found = [Shelf("Best rated", "Loved, and by many", best, more="finder.html")]
     if len(charted) > SHELF_LENGTH:
         usual = median(film.votes or 0 for film in charted)

@@ -3,12 +3,13 @@
 //   votes, rating (weighted, as text), fewVotes,
 //   page (within the site), keys (its own title's first), coverClasses, coverStyle.
 // What is unknown, withheld or left out is null.
-Nightreel.define("catalogue", ["data/films"], ({ columns }) => {
+// So is the catalogue's `lastYear`, where too few films have a year.
+Nightreel.define("catalogue", ["data/films"], ({ columns, lastYear }) => {
   const names = Object.keys(columns);
   const films = columns.id.map((_, row) => {
     const film = {};
     for (const name of names) film[name] = columns[name][row];
     return film;
   });
-  return { films, byId: new Map(films.map((film) => [film.id, film])) };
+  return { films, lastYear, byId: new Map(films.map((film) => [film.id, film])) };
 });

@@ -235,3 +235,16 @@ def test_a_users_usual_rating_is_one_that_they_gave_on_any_scale():
     stars = np.where(np.arange(len(dataset.ratings)) % 4, 3.75, 1.25).astype(np.float32)
     dataset = replace(dataset, ratings=replace(dataset.ratings, stars=stars))
     assert "The usual rating is 3 out of 4." in site_of(dataset)["users/1.html"]
+
+
+def test_a_few_known_years_are_not_taken_for_the_catalogues(tmp_path):
+    site = edited(tmp_path, "update films set year = null where position > 2")
+    assert not re.search("up to|ends in", words_of(site["index.html"]))
+    assert "Films by year" not in site["insights.html"]
+    assert '"lastYear":null' in site["assets/data/films.js"]
+
+
+def test_best_rated_holds_no_film_below_the_usual(tmp_path):
+    site = edited(tmp_path, "update films set mean_rating = 1 where chart_rank > 2")
+    shelf = re.search(r"<h2>Best rated .*?</ol>", site["index.html"], re.S)[0]
+    assert shelf.count("<li>") == 2

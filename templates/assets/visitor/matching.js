@@ -3,7 +3,7 @@
 Nightreel.define(
   "visitor/matching",
   ["catalogue", "keys", "visitor/identity"],
-  ({ films, byId }, { searchKey }, { finderIn }) => {
+  ({ films, byId, lastYear }, { searchKey }, { finderIn }) => {
     // IMDb translates its types of title. One that is neither of these makes a match doubtful.
     const FILM = /^(movie|(feature )?film|filme|película|)$/i;
     const NOT_A_FILM = /[eé]pisod|folge|s[eé]rie|game/i;
@@ -11,7 +11,6 @@ Nightreel.define(
 
     const partsOf = (title) => (SUBTITLE.test(title) ? title.split(SUBTITLE).map(searchKey) : []);
     const identical = finderIn(films);
-    const lastYear = films.reduce((last, { year }) => Math.max(last, year ?? 0), 0);
     const byImdb = Map.groupBy(films, ({ imdbId }) => imdbId);
     const byKey = indexOf(({ keys }) => keys);
     const byPart = indexOf(({ title }) => partsOf(title));
@@ -27,7 +26,7 @@ Nightreel.define(
       return index;
     }
 
-    const isNewer = ({ year }) => lastYear > 0 && year > lastYear;
+    const isNewer = ({ year }) => lastYear !== null && year > lastYear;
     const yearsApart = (film, row) => Math.abs(film.year - row.year);
     const letters = ({ title }) => title.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
     const hasArticle = ({ title }) => /^(the|an?) |, (the|an?)$/i.test(title);
