@@ -89,6 +89,8 @@ def _what_is_missing(form: Form, names: list[str], found: dict[str, list[int]]) 
     if named := form.settings.get(role):
         return f"`{role}_column` is {quoted(named)}, but the columns are {among}."
     fix = f"Give the file a header such as {form.example}"
+    if "rating" in form.required and "rating" not in found:  # it may have a column for each member
+        fix += " and a row for each rating"
     if role in form.settings:
         fix += f", or set `{role}_column` in nightreel.toml"
     if len(names) == 1:

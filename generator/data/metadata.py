@@ -64,9 +64,11 @@ def with_metadata(
     if not described:
         raise NightreelError(
             f"{path} describes none of the films. Put a links.csv (movieId,imdbId,tmdbId) beside "
-            "the ratings, or give the catalogue a tmdbId column."
+            "the ratings, or give the titles their years."
         )
     notes.append(f"Films with metadata: {len(described):,} of {len(films):,}")
+    nameless = sum(not (film.tmdb_id or film.imdb_id or film.year) for film in films.values())
+    notes.tally(nameless, "Films that need a year or an IMDb id to get any")
     return films | described
 
 

@@ -9,7 +9,7 @@ from generator.data.files import DataFile
 from generator.data.ratings import Ratings
 from generator.data.releases import CREDIT, RELEASES
 
-OWN = Origin("Members' ratings")
+OWN = Origin("The members' own")
 MOVIES_DATASET = Origin(
     "The Movies Dataset",
     credit="Plots, cast and crew come from TMDB, as compiled by Rounak Banik.",

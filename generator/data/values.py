@@ -9,7 +9,7 @@ from generator.data.dates import BLANKS, UNREADABLE, Seconds
 from generator.data.notes import Notes
 from generator.data.options import ReadOptions
 from generator.data.ratings import NO_DATE
-from generator.data.scale import Scale
+from generator.data.scale import TOP_STARS, Scale
 from generator.data.scale_inference import infer_scale
 from generator.data.table import Table
 
@@ -40,6 +40,9 @@ def choose_scale(table: Table, options: ReadOptions, notes: Notes) -> Scale:
         scale = infer_scale(numbers_of(table)[1:], np.bincount(table["rating"].codes)[1:])
         whose = "that most of the ratings suggest"
         notes.append(f"Rating scale, inferred: {scale.low:g} to {scale.high:g}")
+    highest = np.nanmax(numbers_of(table))
+    if options.scale and scale.to_stars(float(highest)) <= TOP_STARS / 2:
+        notes.append(f"No rating is above {highest:g}, though `scale` goes up to {scale.high:g}")
     fix = "Mend it or, if the scale is wrong, set `scale = [low, high]` in nightreel.toml."
     refuse_strays(table, scale, f"{whose}. {fix}")
     return scale

@@ -65,12 +65,7 @@ def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
     source = locate(name, progress)
 
     if settings.source and _real(settings.source) != _real(source.name):
-        progress.say(
-            f"{SETTINGS} names another source. Its keys for reading ratings, and "
-            'members = "public", do not hold for this one.'
-        )
-        members = None if settings.members == "public" else settings.members
-        settings = replace(settings, members=members, reading=ReadOptions())
+        settings = _for_another_source(settings, progress)
     if flags.model not in (None, settings.model):
         settings = replace(settings, model=flags.model, model_options={})
 
@@ -85,6 +80,16 @@ def make_plan(out: Path, flags: Flags, progress: Progress) -> Plan:
         members=members_flag or settings.members,
     )
     return Plan(out, source, settings, previous, same_source, members_flag)
+
+
+def _for_another_source(settings: Settings, progress: Progress) -> Settings:
+    """Without what describes the source that the file names."""
+    if settings.reading != ReadOptions():
+        progress.say(f"{SETTINGS} names another source, so its keys for reading are unused.")
+    if settings.members == "public":
+        progress.say(f'{SETTINGS} names another source, so its members = "public" is unused.')
+        settings = replace(settings, members=None)
+    return replace(settings, reading=ReadOptions())
 
 
 def _real(source: str) -> str:

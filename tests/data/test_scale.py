@@ -60,6 +60,12 @@ def test_the_setting_wins_over_the_previous_build_and_that_over_inference(read):
         read(table([8, 9, 10]), previous_scale=Scale(0.5, 5))
 
 
+def test_a_setting_whose_upper_half_nobody_uses_is_pointed_out(read):
+    note = "No rating is above 5, though `scale` goes up to 10"
+    assert note in read(table([2, 4, 5]), scale=Scale(1, 10)).notes
+    assert "No rating is above" not in str(read(table([2, 4, 6]), scale=Scale(1, 10)).notes)
+
+
 @pytest.mark.parametrize("factor", [2, 4, 20])
 def test_the_same_ratings_on_another_scale_are_the_same_stars(read, factor):
     dataset = read(table(stars * factor for stars in HALF_STARS))
