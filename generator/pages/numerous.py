@@ -1,4 +1,4 @@
-"""The pages of the films and the users, which are nearly all of a site.
+"""The pages that take nearly all of the time: the films', the users' and the insights.
 
 The second process starts from this module, so it imports no numerical library.
 """
@@ -13,6 +13,7 @@ from generator.pages.assets import File
 from generator.pages.catalogue import SQL
 from generator.pages.context import Site, open_site
 from generator.pages.films import FilmPage
+from generator.pages.insights import insights_page
 from generator.pages.users import user_page
 from generator.progress import Progress
 from generator.settings import SiteOptions
@@ -34,6 +35,7 @@ def _drawings(site: Site) -> list[Callable[[], File]]:
     return [
         *(partial(film_page, film.page, film) for film in site.films.values() if film.page),
         *(partial(user_page, site, user) for user in users),
+        partial(insights_page, site),  # it reads every rating, so the second process begins with it
     ]
 
 

@@ -9,7 +9,6 @@ from generator.pages.browse import browse_pages
 from generator.pages.browser_data import browser_data
 from generator.pages.context import Site, open_site
 from generator.pages.hosting import not_found_page, sitemaps
-from generator.pages.insights import insights_page
 from generator.pages.models import models_page
 from generator.pages.numerous import numerous_pages
 from generator.pages.shelves import chart_pages, home_page
@@ -39,6 +38,5 @@ def _other_files(site: Site) -> Iterator[File]:
     yield from chart_pages(site)
     yield from browse_pages(site)
     yield from visitor_files(site)
-    yield insights_page(site)
     yield models_page(site)
     yield home_page(site)
