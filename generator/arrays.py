@@ -21,12 +21,6 @@ def blocks(rows: int, width: int) -> list[Indices]:
     return [np.arange(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
-def row_of(matrix: Sparse, row: int) -> tuple[Indices, Floats]:
-    """The columns and values of one row's entries, far sooner than by indexing the matrix."""
-    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return matrix.indices[entries], matrix.data[entries]
-
-
 def pick(matrix: Sparse, columns: Indices) -> Floats:
     """`np.take_along_axis` for a sparse matrix: from each row, the entries at its own columns."""
     rows = np.repeat(np.arange(len(columns)), columns.shape[1])

@@ -1,7 +1,6 @@
 """Each user's top list, and their top list within each genre."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +45,7 @@ def personal_lists(
 def _described(model: Model, genres: Genres, users: Indices, best: Best) -> ListRows:
     rows, films = best.rows, best.films
     names = np.array(genres.names, object)[best.genres].tolist()
-    because = _because(model, users, rows, films)
+    because = _because(model, users[rows], films)
     reasons: list[str | None] = [None] * len(rows)
     if because is None:
         because = np.full(len(rows), NO_FILM)
@@ -67,12 +66,9 @@ def _described(model: Model, genres: Genres, users: Indices, best: Best) -> List
     )
 
 
-def _because(model: Model, users: Indices, rows: Indices, films: Indices) -> Indices | None:
-    because = np.full(len(rows), NO_FILM)
-    ends = np.searchsorted(rows, np.arange(len(users) + 1))
-    for user, (start, stop) in zip(users.tolist(), pairwise(ends), strict=True):
-        distinct, places = np.unique(films[start:stop], return_inverse=True)
-        if (liked := model.because(user, distinct)) is None:
-            return None
-        because[start:stop] = liked[places]
-    return because
+def _because(model: Model, users: Indices, films: Indices) -> Indices | None:
+    """A film is in several of a user's lists, with the same reason in each."""
+    width = int(films.max(initial=0)) + 1
+    pairs, places = np.unique(users.astype(np.int64) * width + films, return_inverse=True)
+    because = model.because(*np.divmod(pairs, width))
+    return None if because is None else because[places]

@@ -1,7 +1,7 @@
 """The one interface that every recommender has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Self
 
@@ -82,16 +82,21 @@ class Model(ABC):
         stars = self.stars(users, films)
         return None if stars is None else stars >= LIKED
 
-    def because(self, user: int, films: Indices) -> Indices | None:
-        """For each film, the film that `user` liked that adds most to its score, or NO_FILM.
+    def because(self, users: Indices, films: Indices) -> Indices | None:
+        """For each pair, the film that its user liked that adds most to its score, or NO_FILM.
 
-        None if this model gives no reasons.
+        The pairs are distinct, and in order of user. None if this model gives no reasons.
         """
         return None
 
 
-def greatest_share(liked: Indices, shares: Floats) -> Indices:
-    """For each column of `shares` (liked films x films), the liked film that adds most to it."""
-    if not len(liked):
-        return np.full(shares.shape[1], NO_FILM)
-    return np.where(shares.max(axis=0) > 0, liked[shares.argmax(axis=0)], NO_FILM)
+def greatest_shares(by_user: Iterable[tuple[Indices, Floats]]) -> Indices:
+    """`Model.because`, from each user's liked films and the shares of them: pairs x liked."""
+    found = [np.empty(0, int)]
+    for liked, shares in by_user:
+        if len(liked):
+            best = shares.argmax(axis=1)
+            found.append(np.where(shares[np.arange(len(best)), best] > 0, liked[best], NO_FILM))
+        else:
+            found.append(np.full(len(shares), NO_FILM))
+    return np.concatenate(found)

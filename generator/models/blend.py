@@ -89,23 +89,16 @@ class Blend:
         scores += leanings @ signals.context_films.T
         return scores
 
-    def shares(self, signals: Signals, user: int, films: Indices) -> Floats:
-        """What each of a user's ratings adds to the score of each film: rated x films.
+    def gains(self, counts: Indices, totals: Floats) -> Floats:
+        """What a unit of each kind of evidence adds to a score, where it comes to `totals`.
 
-        What `asinh` leaves of a signal is split in proportion to what went into it.
+        Both are evidence x pairs, and `counts` has the number of ratings of each pair's user. So
+        what `asinh` leaves of a signal is split in proportion to what went into it.
         """
-        shares, links = signals.taste_shares(user, films), signals.following.shares(user, films)
-        totals = np.zeros((len(EVIDENCE), len(films)), np.float32)
-        totals[0] = shares.sum(axis=0)
-        np.add.at(totals[1:].ravel(), links.signals * len(films) + links.targets, links.shares)
         scaled = np.abs(totals) / self.scales[:, None] + 1e-6
-        weights = (_mix(signals.user_counts[[user]]) @ self.weights)[0, : len(EVIDENCE)]
-        gains = (weights / self.scales)[:, None] * np.arcsinh(scaled) / scaled
-
-        shares *= gains[0]
-        added = links.shares * gains[1 + links.signals, links.targets]
-        np.add.at(shares.ravel(), links.sources * len(films) + links.targets, added)
-        return shares
+        weights = (_mix(counts) @ self.weights)[:, : len(EVIDENCE)]
+        gains: Floats = (weights / self.scales).T * np.arcsinh(scaled) / scaled
+        return gains
 
 
 @dataclass(frozen=True)

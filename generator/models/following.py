@@ -4,14 +4,13 @@ Each is divided by the root of the amount of evidence, which puts a user with on
 same scale as a user with a thousand.
 """
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from generator.arrays import Floats, Indices, Sparse, row_of
+from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models.ranking import liking
 
@@ -24,11 +23,10 @@ class Linked(NamedTuple):
 
 
 class LinkShares(NamedTuple):
-    """Each link from one of a user's films to one of some others, as columns."""
+    """Each link from a film that a user rated to one that was asked about, as columns."""
 
-    signals: Indices  # a place in `Following.linked`
-    sources: Indices  # a place among the user's films
-    targets: Indices  # a place among the others
+    entries: Indices  # a place among those users' ratings
+    pairs: Indices  # a place among the pairs of a user and a film
     shares: Floats
 
 
@@ -50,35 +48,33 @@ class Following:
 
     def scores(self, name: str, users: Indices) -> Sparse:
         """One of the signals: users x films."""
-        weigh, links = self.linked[name]
-        weights = self._history[users]
-        weights.data = weigh(weights.data, self._ages[users].data)
-        weights.data /= np.repeat(np.sqrt(weights.sum(axis=1) + 1), np.diff(weights.indptr))
+        weights = self._weights(name, self._history[users], self._ages[users].data)
         weights.eliminate_zeros()
-        return csr_array(weights @ links)
+        return csr_array(weights @ self.linked[name].links)
 
-    def shares(self, user: int, films: Indices) -> LinkShares:
-        """What each of a user's ratings adds to each signal of `films`, which has no repeats."""
-        rated, stars = row_of(self._history, user)
-        _, ages = row_of(self._ages, user)
-        weights = np.array([weigh(stars, ages) for weigh, _ in self.linked.values()])
-        weights /= np.sqrt(weights.sum(axis=1, keepdims=True) + 1)
-        signals, sources = np.nonzero(weights)
-        n_films = self._history.shape[1]
-        links = self._stacked[signals * n_films + rated[sources]]
+    def shares(self, users: Indices, rows: Indices, films: Indices) -> Iterator[LinkShares]:
+        """For each signal, what each rating adds to the distinct pairs `(users[rows], films)`."""
+        history, ages = self._history[users], self._ages[users].data
+        n_films = history.shape[1]
+        places = np.full(len(users) * n_films, -1, np.int32)
+        places[rows * n_films + films] = np.arange(len(films))
+        row_starts = np.repeat(np.arange(len(users)) * n_films, np.diff(history.indptr))
+        for name, (_, links) in self.linked.items():
+            weights = self._weights(name, history, ages).data
+            weighed = np.flatnonzero(weights)
+            followed = links[history.indices[weighed]]
+            cells = np.repeat(row_starts[weighed], np.diff(followed.indptr))
+            cells += followed.indices
+            pairs = places.take(cells)
+            hits = np.flatnonzero(pairs >= 0)
+            entries = np.repeat(weighed, np.diff(np.searchsorted(hits, followed.indptr)))
+            yield LinkShares(entries, pairs[hits], weights[entries] * followed.data[hits])
 
-        places = np.full(n_films, -1, np.int32)
-        places[films] = np.arange(len(films))
-        targets = places.take(links.indices)
-        hits = np.flatnonzero(targets >= 0)
-        rows = np.repeat(np.arange(len(sources)), np.diff(np.searchsorted(hits, links.indptr)))
-        shares = weights[signals, sources][rows] * links.data[hits]
-        return LinkShares(signals[rows], sources[rows], targets[hits], shares)
-
-    @cached_property
-    def _stacked(self) -> Sparse:
-        """Each signal's links, one below the other."""
-        return csr_array(vstack([links for _, links in self.linked.values()]))
+    def _weights(self, name: str, history: Sparse, ages: Floats) -> Sparse:
+        weights = history.copy()
+        weights.data = self.linked[name].weigh(history.data, ages)
+        weights.data /= np.repeat(np.sqrt(weights.sum(axis=1) + 1), np.diff(weights.indptr))
+        return weights
 
 
 def ages_of(ratings: Ratings) -> Floats:

@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from generator.arrays import Floats, Indices, row_of
+from generator.arrays import Floats, Indices
 from generator.data.scale import LIKED
 from generator.evaluation.splits import inner_holdout
-from generator.models.base import Model, Training, greatest_share
+from generator.models.base import Model, Training, greatest_shares
 from generator.models.blend import Blend
+from generator.models.shares import shares_of
 from generator.models.signals import Signals
 from generator.models.stars import disliked_below
 
@@ -59,10 +60,8 @@ class Nightreel(Model):
     def stars(self, users: Indices, films: Indices) -> Floats:
         return self.signals.stars.of_pairs(users, films)
 
-    def because(self, user: int, films: Indices) -> Indices:
-        rated, stars = row_of(self.signals.history, user)
-        liked = stars >= LIKED
-        return greatest_share(rated[liked], self.blend.shares(self.signals, user, films)[liked])
+    def because(self, users: Indices, films: Indices) -> Indices:
+        return greatest_shares(shares_of(self.signals, self.blend, users, films, LIKED))
 
     @cached_property
     def _disliked(self) -> float:

@@ -46,17 +46,16 @@ class Factors:
         strengths: Floats = np.einsum("ij,ij->j", self.films, self.films)
         return strengths
 
-    def shares(self, user: int, rated: Indices, weights: Floats, films: Indices) -> Floats:
-        """What each of a user's ratings adds to their score of each film: rated x films.
+    def parts(self, users: Indices, films: Indices, weights: Floats) -> Floats:
+        """What each of these ratings adds to its user's factors: ratings x factors.
 
         Where the gradient is zero, `(Q'Q + ridge) p` is the sum of `weight * (1 - s) * q` over
-        the user's ratings, so the score splits into one term for each.
+        the user's ratings, so p, and every score with it, splits into one term for each.
         """
-        vectors = self.films[rated]
-        pulls = CONFIDENCE * weights * (1 - vectors @ self.users[user])
-        parts = pulls[:, None] * vectors / (self.strengths + self.user_ridges[user])
-        shares: Floats = parts @ self.films[films].T
-        return shares
+        parts = self.films[films]
+        parts *= (CONFIDENCE * weights * (1 - np.vecdot(parts, self.users[users])))[:, None]
+        parts /= self.strengths + self.user_ridges[users, None]
+        return parts
 
 
 class Factorisation:

@@ -24,7 +24,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from generator.arrays import Floats, Indices, Sparse, row_of
+from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
 from generator.models import ranking
 from generator.models.base import Epoch, Training
@@ -140,15 +140,14 @@ class Signals:
 
     def tastes(self, users: Indices) -> Floats:
         """The taste signal, over the root of the evidence as in `following`: users x films."""
-        return (self.taste.users[users] / self._roots[users, None]) @ self.taste.films.T
+        return (self.taste.users[users] / self.roots[users, None]) @ self.taste.films.T
 
-    def taste_shares(self, user: int, films: Indices) -> Floats:
-        """What each of a user's ratings adds to the taste signal: rated x films."""
-        rated, stars = row_of(self.history, user)
-        return self.taste.shares(user, rated, liking(stars) / self._roots[user], films)
+    def taste_parts(self, users: Indices, films: Indices, stars: Floats) -> Floats:
+        """Ratings x factors. Times a film's factors, a row is its rating's share of that taste."""
+        return self.taste.parts(users, films, liking(stars) / self.roots[users])
 
     @cached_property
-    def _roots(self) -> Floats:
+    def roots(self) -> Floats:
         return np.sqrt(self.user_counts + 1, dtype=np.float32)
 
 

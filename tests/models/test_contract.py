@@ -107,11 +107,14 @@ def test_an_answer_does_not_depend_on_what_else_is_asked(name):
 
 
 def test_a_reason_is_a_film_that_the_user_liked(name):
-    model, films = fitted(name), np.arange(KNOWN.n_films)
-    for user in (NEW_USER, 5):
-        because = model.because(user, films)
+    model, films, users = fitted(name), np.arange(KNOWN.n_films), np.sort([NEW_USER, 5, 9])
+    together = model.because(users.repeat(len(films)), np.tile(films, 3))
+    for user, because in zip(
+        users, () if together is None else together.reshape(3, -1), strict=False
+    ):
         liked = KNOWN.films[(KNOWN.users == user) & (KNOWN.stars >= LIKED)]
-        assert because is None or set(because) <= {*liked, NO_FILM}
+        assert set(because) <= {*liked, NO_FILM}
+        assert (model.because(np.full(len(films), user), films) == because).all()
 
 
 def test_watched_ratings_teach_it_nothing(name):

@@ -6,7 +6,6 @@ import pytest
 from scipy.optimize import check_grad
 
 from generator import arrays
-from generator.arrays import row_of
 from generator.data.film import Film
 from generator.data.scale import LIKED
 from generator.lists.personal import personal_lists
@@ -15,6 +14,7 @@ from generator.models import links
 from generator.models.base import NO_FILM, Training
 from generator.models.blend import NAMES, ListLoss
 from generator.models.nightreel import Nightreel
+from generator.models.shares import shares_of
 from tests.factories import planted, ratings_of
 
 DATASET = planted()
@@ -28,9 +28,13 @@ def fit_with(*rows):
     return Nightreel.fit(Training(ratings_of(rows, n_films=150), DATASET.films))
 
 
+def because(model, user, films):
+    return model.because(np.full(len(films), user), films)
+
+
 def best_unrated(model, user, count):
     scores = model.scores(np.array([user]))[0]
-    scores[row_of(model.signals.history, user)[0]] = -np.inf
+    scores[model.signals.history[[user]].indices] = -np.inf
     return np.argsort(-scores)[:count]
 
 
@@ -47,7 +51,7 @@ def test_one_rating_is_enough_for_a_list_of_that_taste_and_a_reason():
     model = fit_with((60, 4, 5, 15 * 10**8))
     films = best_unrated(model, 60, 10)
     assert (films % 3 == 1).all()
-    assert (model.because(60, films) == 4).all()
+    assert (because(model, 60, films) == 4).all()
 
 
 def test_a_user_with_no_ratings_gets_well_known_films():
@@ -58,35 +62,31 @@ def test_a_user_with_no_ratings_gets_well_known_films():
 
 def test_a_user_who_liked_nothing_is_given_no_film_as_a_reason():
     model = fit_with(*((60, film, 2.5, 15 * 10**8) for film in range(9)))
-    assert (model.because(60, FILMS) == NO_FILM).all()
+    assert (because(model, 60, FILMS) == NO_FILM).all()
 
 
 def test_the_ratings_shares_add_up_to_the_evidence(model):
     signals, blend = model.signals, model.blend
-    for user in USERS[:5]:
-        context = replace(blend, weights=blend.weights * [n in signals.context for n in NAMES])
-        row = np.array([user])
-        evidence = (blend.scores(signals, row) - context.scores(signals, row))[0]
-        shares = blend.shares(signals, user, FILMS)
-        assert np.abs(evidence).max() > 1
-        assert shares.sum(axis=0) == pytest.approx(
-            evidence, abs=0.03 * float(np.abs(evidence).max())
-        )
+    context = replace(blend, weights=blend.weights * [n in signals.context for n in NAMES])
+    evidence = blend.scores(signals, USERS) - context.scores(signals, USERS)
+    found = shares_of(signals, blend, USERS.repeat(len(FILMS)), np.tile(FILMS, len(USERS)), 0)
+    totals = np.array([shares.sum(axis=1) for _, shares in found])
+    assert np.abs(evidence).max(axis=1).min() > 1
+    assert totals == pytest.approx(evidence, abs=0.03 * float(np.abs(evidence).max()))
 
 
 def test_the_reason_is_the_liked_film_with_the_largest_share(model):
-    rated, stars = row_of(model.signals.history, 7)
-    films = best_unrated(model, 7, 20)
-    shares = model.blend.shares(model.signals, 7, films)
-    for because, column in zip(model.because(7, films), shares.T, strict=True):
-        assert column[rated == because] == column[stars >= LIKED].max()
+    liked, films = model.signals.history[[7]].data >= LIKED, best_unrated(model, 7, 20)
+    [(rated, shares)] = shares_of(model.signals, model.blend, np.full(20, 7), films, 0)
+    assert 0 < liked.sum() < len(rated)
+    assert (because(model, 7, films) == rated[liked][shares[:, liked].argmax(axis=1)]).all()
 
 
 def test_the_sequel_is_recommended_because_of_the_first_film():
     pair = [(user, film, 5, 10**8 + film) for user in range(60, 68) for film in (140, 149)]
     model = fit_with(*pair, (68, 2, 5, 10**7), (68, 140, 5, 10**8))
     assert 149 in best_unrated(model, 68, 5)
-    assert model.because(68, np.array([149])).tolist() == [140]
+    assert because(model, 68, np.array([149])).tolist() == [140]
 
 
 def test_no_film_expected_to_be_disliked_outranks_a_better_one(model):

@@ -6,9 +6,9 @@ from scipy.sparse import csr_array
 
 from generator.arrays import Floats, Indices, Sparse
 from generator.data.ratings import Ratings
-from generator.models.base import Training, greatest_share
+from generator.models.base import Training, greatest_shares
 from generator.models.classic.knn import Knn, Options, shrunk_similarities
-from generator.models.classic.neighbours import FilmNeighbours, Likeness
+from generator.models.classic.neighbours import FilmNeighbours, Likeness, likes_and_films
 from generator.models.options import read_options
 
 
@@ -39,6 +39,8 @@ class ItemKnn(Knn, FilmNeighbours):
     def scores(self, users: Indices) -> Floats:
         return (self.likes[users] @ self.nearest).toarray() + self.ties
 
-    def because(self, user: int, films: Indices) -> Indices:
-        liked = self.likes[[user]].indices
-        return greatest_share(liked, self.nearest[liked][:, films].toarray())
+    def because(self, users: Indices, films: Indices) -> Indices:
+        return greatest_shares(
+            (liked, self.nearest[liked][:, theirs].toarray().T)
+            for liked, theirs in likes_and_films(self.likes, users, films)
+        )

@@ -1,7 +1,7 @@
 """What the methods that compare one film with another have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -54,3 +54,11 @@ def shares_of_likes(ratings: Ratings) -> Sparse:
     """Users x films: 1/n at each of the n films that a user liked."""
     likes = ratings.where(ratings.stars >= LIKED)
     return likes.matrix(1 / likes.user_counts[likes.users])
+
+
+def likes_and_films(
+    likes: Sparse, users: Indices, films: Indices
+) -> Iterator[tuple[Indices, Indices]]:
+    """For each user of some pairs in turn, the films that they liked and those of their pairs."""
+    for user in np.unique(users):
+        yield likes[[user]].indices, films[slice(*np.searchsorted(users, [user, user + 1]))]

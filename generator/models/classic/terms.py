@@ -7,9 +7,14 @@ from typing import Self
 import numpy as np
 
 from generator.arrays import Floats, Indices, Mask, Sparse
-from generator.models.base import Training, greatest_share
+from generator.models.base import Training, greatest_shares
 from generator.models.classic.averages import tie_breaks
-from generator.models.classic.neighbours import FilmNeighbours, Likeness, shares_of_likes
+from generator.models.classic.neighbours import (
+    FilmNeighbours,
+    Likeness,
+    likes_and_films,
+    shares_of_likes,
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class TermModel(FilmNeighbours):
     def scores(self, users: Indices) -> Floats:
         return (self.likes[users] @ self.vectors @ self.vectors.T).toarray() + self.offsets
 
-    def because(self, user: int, films: Indices) -> Indices:
-        liked = self.likes[[user]].indices
-        return greatest_share(liked, (self.vectors[liked] @ self.vectors[films].T).toarray())
+    def because(self, users: Indices, films: Indices) -> Indices:
+        return greatest_shares(
+            (liked, (self.vectors[theirs] @ self.vectors[liked].T).toarray())
+            for liked, theirs in likes_and_films(self.likes, users, films)
+        )

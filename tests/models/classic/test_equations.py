@@ -76,7 +76,7 @@ def test_neighbours_predict_and_rank(name):
         stars = baseline + residuals @ alike.T / (rated @ alike.T + 0.5)
         scores = liked @ alike / liked.sum(axis=1, keepdims=True)
         assert (
-            model.because(0, np.array([best := scores[0].argmax()]))
+            model.because(np.array([0]), np.array([best := scores[0].argmax()]))
             == (liked[0] * alike[:, best]).argmax()
         )
     else:
