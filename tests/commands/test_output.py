@@ -1,3 +1,4 @@
+import io
 import json
 
 from generator.commands.output import print_rows
@@ -23,3 +24,9 @@ def test_json_keeps_every_title_as_it_is(capsys):
     text = printed(capsys, "json")
     assert [row["title"] for row in json.loads(text)] == TITLES
     assert "\x1b" not in text
+
+
+def test_csv_is_utf_8_whatever_the_locale(monkeypatch):
+    monkeypatch.setattr("sys.stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    print_rows(["userId"], [["Zoë 七"]], "csv")
+    assert out.detach().getvalue().decode().split() == ["userId", "Zoë", "七"]
