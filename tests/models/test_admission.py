@@ -35,6 +35,7 @@ def test_every_model_refuses_an_unknown_option_and_takes_its_own_defaults(name):
         ("nightreel", {"factors": 64.0}, "There are none."),
         ("item-knn", {"neighbors": 5.0}, "nearest known one is 'neighbours'"),
         ("user-knn", {"similarity": "person"}, "should be 'cosine', 'pearson' or 'jaccard'"),
+        ("genre-svm", {"kernel": "poly"}, "should be 'linear', 'rbf' or 'polynomial'"),
         ("genre-svm", {"kernel": 3.0}, "should be 'linear', 'rbf' or 'polynomial'"),
         ("genre-knn", {"p": 0.5}, "p cannot be 0.5. Input should be greater than or equal to 1."),
         ("genre-knn", {"p": "two"}, "p cannot be 'two'"),

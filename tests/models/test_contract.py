@@ -109,9 +109,9 @@ def test_an_answer_does_not_depend_on_what_else_is_asked(name):
 def test_a_reason_is_a_film_that_the_user_liked(name):
     model, films, users = fitted(name), np.arange(KNOWN.n_films), np.sort([NEW_USER, 5, 9])
     together = model.because(users.repeat(len(films)), np.tile(films, 3))
-    for user, because in zip(
-        users, () if together is None else together.reshape(3, -1), strict=False
-    ):
+    if together is None:  # this model gives no reasons
+        return
+    for user, because in zip(users, together.reshape(3, -1), strict=True):
         liked = KNOWN.films[(KNOWN.users == user) & (KNOWN.stars >= LIKED)]
         assert set(because) <= {*liked, NO_FILM}
         assert (model.because(np.full(len(films), user), films) == because).all()

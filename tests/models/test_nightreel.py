@@ -71,8 +71,10 @@ def test_the_ratings_shares_add_up_to_the_evidence(model):
     evidence = blend.scores(signals, USERS) - context.scores(signals, USERS)
     found = shares_of(signals, blend, USERS.repeat(len(FILMS)), np.tile(FILMS, len(USERS)), 0)
     totals = np.array([shares.sum(axis=1) for _, shares in found])
-    assert np.abs(evidence).max(axis=1).min() > 1
-    assert totals == pytest.approx(evidence, abs=0.03 * float(np.abs(evidence).max()))
+    for total, expected in zip(totals, evidence, strict=True):
+        largest = float(np.abs(expected).max())
+        assert largest > 1
+        assert total == pytest.approx(expected, abs=0.03 * largest)
 
 
 def test_the_reason_is_the_liked_film_with_the_largest_share(model):

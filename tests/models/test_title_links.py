@@ -21,8 +21,11 @@ def test_links_between_genres_are_weakened_to_the_floor():
 
 
 def test_a_series_is_linked_whatever_its_numbering():
-    found = linked("Alien", "Aliens", "Alien³", "Rocky III", "Jaws III")
-    assert found[0] == pytest.approx([0, 1, 1, 0, 0])
+    titles = ["Alien", "Aliens", "Alien³", "Rocky III", "Jaws III", "My Stepmother Is an Alien"]
+    found = linked(*titles, doubtful=1)
+    assert found[0, :5] == pytest.approx([0, 1, 1, 0, 0])
+    assert 0 < found[0, 5] < 0.3
+    assert linked(*titles)[0] == pytest.approx([0, 1, 1, 0, 0, 0])
     assert not found[3].any()
 
 
