@@ -41,17 +41,17 @@ from films
 where (select count(*) from similar_films where film_id = films.id and similar_id != films.id)
     != min(:length, (select films from dataset) - 1);
 
--- name: a top list is not in descending order of score
+-- name: a list is not in descending order of score
 select 'user ' || a.user_id
 from recommendations as a cross join recommendations as b
-where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score;
+where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score
+union all
+select 'user ' || a.user_id || ', ' || a.genre
+from genre_recommendations as a cross join genre_recommendations as b
+where b.user_id = a.user_id and b.genre = a.genre and b.rank = a.rank + 1 and b.score > a.score;
 
 -- name: a row refers to a film or user that is not there
--- Not in the two largest tables, where it would double the time of these checks. Their ids come
--- from the same arrays as those of the top lists.
-select 'table ' || "table"
-from sqlite_schema cross join pragma_foreign_key_check(name)
-where type = 'table' and name not in ('ratings', 'genre_recommendations');
+select 'table ' || "table" from pragma_foreign_key_check;
 
 -- name: the database is not sound
 select quick_check from pragma_quick_check where quick_check != 'ok';

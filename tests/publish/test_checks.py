@@ -23,6 +23,9 @@ FAULTS = [
     ("delete from similar_films where film_id = '3' and rank = 20", "similar list is not full"),
     ("update similar_films set similar_id = film_id where rank = 1", "similar list is not full"),
     (f"update recommendations set score = -1e9 {FIRST}", "descending order of score .user 1"),
+    (f"update genre_recommendations set score = -1e9 {FIRST}", "descending order"),
+    (f"update genre_recommendations set because_film_id = 'none' {FIRST}", "there .table genre"),
+    ("insert into ratings values ('1', 'none', 3, null)", "there .table ratings"),
     (f"update recommendations set because_film_id = 'none' {FIRST}", "not there .table recomm"),
 ]
 
