@@ -34,15 +34,17 @@ def choose_scale(table: Table, options: ReadOptions, notes: Notes) -> Scale:
     """The setting's scale, else the previous build's, else the likeliest. A stray stops it."""
     if options.scale:
         scale, whose = options.scale, "that `scale` sets"
+        highest = float(np.nanmax(numbers_of(table)))
+        if scale.to_stars(highest) <= TOP_STARS / 2:
+            notes.append(
+                f"No rating is above {highest:g}, though `scale` goes up to {scale.high:g}"
+            )
     elif options.previous_scale:
         scale, whose = options.previous_scale, "of the previous build"
     else:
         scale = infer_scale(numbers_of(table)[1:], np.bincount(table["rating"].codes)[1:])
         whose = "that most of the ratings suggest"
         notes.append(f"Rating scale, inferred: {scale.low:g} to {scale.high:g}")
-    highest = np.nanmax(numbers_of(table))
-    if options.scale and scale.to_stars(float(highest)) <= TOP_STARS / 2:
-        notes.append(f"No rating is above {highest:g}, though `scale` goes up to {scale.high:g}")
     fix = "Mend it or, if the scale is wrong, set `scale = [low, high]` in nightreel.toml."
     refuse_strays(table, scale, f"{whose}. {fix}")
     return scale

@@ -28,7 +28,7 @@ def shares_of(
 
 def _of_block(
     signals: Signals, blend: Blend, users: Indices, films: Indices, least_stars: float
-) -> Iterator[tuple[Indices, Floats]]:
+) -> list[tuple[Indices, Floats]]:
     distinct, starts, rows = np.unique(users, return_index=True, return_inverse=True)
     targets = signals.taste.films[films]
     links = list(signals.following.shares(distinct, rows, films))
@@ -47,7 +47,7 @@ def _of_block(
     offsets = np.concatenate([[0], np.cumsum(widths[rows])])
     cells = np.empty(offsets[-1], np.float32)
     targets *= gains[0, :, None]
-    found = []
+    found: list[tuple[Indices, Floats]] = []
     spans = zip(pairwise([*starts, len(films)]), pairwise(firsts), strict=True)
     for (start, stop), (first, last) in spans:
         shares = cells[offsets[start] : offsets[stop]].reshape(stop - start, last - first)
@@ -58,4 +58,4 @@ def _of_block(
         kept = np.flatnonzero(counted[signal.entries])
         entries, pairs = signal.entries[kept], signal.pairs[kept]
         cells[origins[pairs] + places[entries]] += gain[pairs] * signal.shares[kept]
-    return iter(found)
+    return found

@@ -21,7 +21,7 @@ from generator.plain_text import counted
 from generator.settings import SiteOptions
 from generator.store.read import open_database, read_record
 
-MOSTLY = 0.9
+LEAST_SHARE_DATED = 0.9
 FRAME = ("assets", "masthead", "search_form", "colophon")
 
 
@@ -58,7 +58,7 @@ class Site:
         self.years = sorted({film.year for film in self.films.values() if film.year})
         # A few dated films among many that are not say nothing of where the catalogue ends.
         dated = sum(film.year is not None for film in self.films.values())
-        self.last_year = self.years[-1] if dated >= MOSTLY * len(self.films) else None
+        self.last_year = self.years[-1] if dated >= LEAST_SHARE_DATED * len(self.films) else None
         self.timed = any(film.minutes for film in self.films.values())
         self.tiers = [tier for (tier,) in db.execute(SQL["tiers"])]
 
@@ -123,7 +123,7 @@ def root_of(path: str) -> str:
 def open_site(database: Path, options: SiteOptions) -> Iterator[Site]:
     """Within the block, a fault in one of the owner's templates is given its file and line."""
     with closing(open_database(database)) as db:
-        db.execute("begin")  # else SQLite locks and checks the file again for every query
+        db.execute("begin")  # else SQLite starts a transaction for every query
         try:
             yield Site(db, options)
         except Exception as error:
