@@ -317,6 +317,7 @@ def test_the_kept_file_is_private_and_is_replaced_whole_or_not_at_all(server, mo
     with pytest.raises(NightreelError, match=r"Cannot write .*feeds\.json: No space"):
         server.night(ann="ann")
     assert server.file.read_bytes() == before
+    assert [*server.file.parent.iterdir()] == [server.file]
 
 
 @pytest.mark.parametrize(

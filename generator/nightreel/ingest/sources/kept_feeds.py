@@ -8,7 +8,6 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +15,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from nightreel.domain.paths import KEPT_FEEDS
 from nightreel.errors import NightreelError
+from nightreel.ingest.sources.cache import replacing
 
 FORMAT = 1
 FULL_FEED = 50
@@ -99,13 +99,12 @@ def keep(out: Path, feeds: dict[str, Feed]) -> None:
     """Replace the file in one step, for its owner alone to read. The caller holds the lock."""
     path = out / KEPT_FEEDS
     text = _File(format=FORMAT, feeds=feeds).model_dump_json(indent=1, exclude_defaults=True)
-    staged = path.with_suffix(".new")
     try:
-        with open(staged, "wb", opener=partial(os.open, mode=0o600)) as file:
+        with replacing(path) as file:
             file.write(f"{text}\n".encode())
+            # Unlike the cache, this cannot be fetched again if the power fails.
             file.flush()
             os.fsync(file.fileno())
-        staged.replace(path)
     except OSError as error:
         raise NightreelError(
             f"Cannot write {path}: {error.strerror}. Check its permissions and its disk. "
