@@ -33,9 +33,14 @@ class Draft:
     strays: tuple[Unmatched, ...] = ()  # the library's names that were not taken for films
     unnamed: frozenset[str] = frozenset()  # the films that the library gave as an id and no title
 
-    def moved(self, ids: Mapping[str, str | None], films: Films, doubts: Doubts) -> Self:
-        """The same over other films. `ids` has those that change their id, or None if they go."""
+    def moved(self, ids: Mapping[str, str | None], films: Films) -> Self:
+        """The same over other films. `ids` has those that change their id, or None if they go.
+
+        A film in doubt stays so under a new id, but not once it has joined another of the films.
+        """
         films = {film_id: films[film_id] for film_id in in_order(films)}
+        if not ids and films.keys() == self.films.keys():
+            return replace(self, films=films)
         places = {film_id: place for place, film_id in enumerate(films)}
         new = np.array([places.get(ids.get(id_, id_) or "", -1) for id_ in self.films], np.int32)
         keys, lists = keys_of(films), {}
@@ -50,10 +55,17 @@ class Draft:
                 # Of two holdings that prove to be one film, either may have the link or the poster.
                 both = zip(library.get(new_id, holding), holding, strict=True)
                 library[new_id] = Holding._make(first or second for first, second in both)
-        strays = tuple(
-            it._replace(candidates=tuple(filter(None, map(ids.get, it.candidates, it.candidates))))
-            for it in self.strays
-        )
+
+        def renamed(candidates: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(filter(None, (ids.get(it, it) for it in candidates))))
+
+        doubts = {
+            new_id: tuple(it for it in renamed(candidates) if it != new_id)
+            for old_id, candidates in self.doubts.items()
+            if (new_id := ids.get(old_id, old_id))
+            if new_id == old_id or new_id not in self.films
+        }
+        strays = tuple(it._replace(candidates=renamed(it.candidates)) for it in self.strays)
         return replace(
             self, films=films, lists=lists, doubts=doubts, library=library, strays=strays
         )

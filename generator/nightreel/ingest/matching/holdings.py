@@ -77,8 +77,8 @@ def with_library(
     notes += listing.notes
     notes.tally(len(own) - len(unnamed), "Held films that no catalogue or member has, kept")
     library = {film_id: _holding(theirs) for film_id, theirs in held.items()}
-    draft = draft.moved({}, films, draft.doubts | doubts)
-    return replace(draft, library=library, strays=strays, unnamed=unnamed)
+    draft, doubts = draft.moved({}, films), draft.doubts | doubts
+    return replace(draft, doubts=doubts, library=library, strays=strays, unnamed=unnamed)
 
 
 def with_named_holdings(draft: Draft, notes: Notes) -> Draft:
@@ -96,13 +96,7 @@ def with_named_holdings(draft: Draft, notes: Notes) -> Draft:
         while new_id in films:
             new_id += f" {film.imdb_id or film.tmdb_id}"
         ids[old_id], films[new_id] = new_id, replace(film, id=new_id)
-    if ids:
-        doubts = {
-            id_: tuple(filter(None, map(ids.get, them, them)))
-            for old_id, them in draft.doubts.items()
-            if (id_ := ids.get(old_id, old_id))
-        }
-        draft = replace(draft, strays=tuple(strays)).moved(ids, films, doubts)
+    draft = replace(draft, strays=tuple(strays)).moved(ids, films)
     if not draft.library:
         raise NightreelError(
             "No name in the library is that of a film. Give each its title and year, as in "

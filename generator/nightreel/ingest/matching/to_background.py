@@ -63,7 +63,7 @@ def among_known(
             candidates = tuple(dict.fromkeys((*earlier, *match.ids)))
             if candidates or film_id not in listed:
                 doubts[ids[film_id]] = candidates
-    return draft.moved({film_id: ids.get(film_id) for film_id in own}, films, doubts)
+    return replace(draft.moved({id_: ids.get(id_) for id_ in own}, films), doubts=doubts)
 
 
 def with_late_matches(draft: Draft) -> Draft:
@@ -80,11 +80,7 @@ def with_late_matches(draft: Draft) -> Draft:
     kept = {film_id: film for film_id, film in films.items() if film_id not in ids}
     for old, new in ids.items():
         kept[new] = filled_in(kept[new], films[old])
-    return draft.moved(
-        ids,
-        kept,
-        {id_: tuple(ids.get(it, it) for it in doubts[id_]) for id_ in doubts if id_ not in ids},
-    )
+    return draft.moved(ids, kept)
 
 
 def mentions_of(films: Films, doubts: Doubts) -> dict[str, Mention]:

@@ -66,7 +66,8 @@ def with_wikidata(
     films = _with_releases(draft.films, [*map(conformed, releases)], holders)
     notes.tally(len(films) - len(draft.films), "New releases from Wikidata")
     notes.extend(answers.notes())
-    return _under_earlier_ids(draft.moved({}, films, doubts), catalogue, earlier_ids)
+    draft = replace(draft, doubts=doubts).moved({}, films)
+    return _under_earlier_ids(draft, catalogue, earlier_ids)
 
 
 def _wanted(draft: Draft, catalogue: Films, offered: Sequence[str]) -> list[Film]:
@@ -202,7 +203,7 @@ def _described(
             films[holder] = filled_in(films[holder], films.pop(joining))
         films[holder] = filled_in(films[holder], conformed(item))
         holders.setdefault(item.id, holder)
-    return _renamed(draft, joined, films), {it: joined.get(id_, id_) for it, id_ in holders.items()}
+    return draft.moved(joined, films), {it: joined.get(id_, id_) for it, id_ in holders.items()}
 
 
 def _with_releases(films: Films, releases: list[Film], holders: Mapping[str, str]) -> Films:
@@ -241,13 +242,4 @@ def _under_earlier_ids(draft: Draft, catalogue: Films, earlier_ids: Mapping[str,
     }
     films = {film_id: film for film_id, film in draft.films.items() if film_id not in ids}
     films |= {new: replace(draft.films[old], id=new) for old, new in ids.items()}
-    return _renamed(draft, ids, films)
-
-
-def _renamed(draft: Draft, ids: Mapping[str, str], films: Films) -> Draft:
-    doubts = {
-        ids.get(film_id, film_id): tuple(ids.get(it, it) for it in candidates)
-        for film_id, candidates in draft.doubts.items()
-        if ids.get(film_id) not in draft.films
-    }
-    return draft.moved(ids, films, doubts) if ids else replace(draft, films=films)
+    return draft.moved(ids, films)
