@@ -56,7 +56,7 @@ def read_exports(
     }
     latest = {member: theirs[-1].time if theirs else 0 for member, theirs in entries.items()}
     zone = zone_of(feeds)
-    for member, feed in members_feeds(feeds, latest, options, notes).items():
+    for member, feed in members_feeds(feeds, zone, latest, options, notes).items():
         entries[member] = with_feed(entries.get(member, ()), feed, zone)
     draft = _histories(entries, catalogue, corrections, options, notes)
     if not (draft.lists["ratings"] or draft.lists["watched"]):
@@ -76,7 +76,7 @@ def with_feeds(
     for rows in table.lists.values():
         np.maximum.at(times, rows.users, rows.times)
     latest = dict(zip(table.user_ids, times.tolist(), strict=True))
-    feeds = members_feeds(feeds, latest, options, notes)
+    feeds = members_feeds(feeds, zone, latest, options, notes)
     entries = {member: with_feed((), feed, zone) for member, feed in feeds.items()}
     counts = Notes()
     logged = _histories(entries, table.films, corrections, options, counts)

@@ -21,7 +21,7 @@ Feeds: TypeAlias = "Mapping[str, Feed]"  # by member
 
 
 def members_feeds(
-    feeds: Feeds, latest: Mapping[str, int], options: ReadOptions, notes: Notes
+    feeds: Feeds, zone: int, latest: Mapping[str, int], options: ReadOptions, notes: Notes
 ) -> Feeds:
     """The feeds that have entries, by their members' ids.
 
@@ -41,7 +41,7 @@ def members_feeds(
         if not (feed.entries or feed.failure):
             notes.append(f"The feed of {member} has no films yet.")
         if since and (member in latest or feed.entries[0].time < since.timestamp()):
-            known = day_start(latest.get(member, 0), zone_of(feeds))
+            known = day_start(latest.get(member, 0), zone)
             if known < since.replace(hour=0, minute=0, second=0).timestamp():
                 notes.warnings.append(
                     f"Ask {member} for a new export: their feed reached back only to "
