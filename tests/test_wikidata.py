@@ -11,7 +11,7 @@ from tests.club import DATASET, MEMBERS, built, export, nightreel, process, quer
 from tests.exports_club import save, write_club
 from tests.loopback import Answer
 from tests.pages.visitors import Visitor
-from tests.wikidata import Graph, query_of, standing_in
+from tests.wikidata import Graph, query_of, wikidata_server  # noqa: F401
 
 FIRST = DATASET.films[0]
 FACTS = "select id, title, minutes, language, sitelinks from films"
@@ -32,12 +32,6 @@ def graph():
         )
     graph.film("The Tin Orchard", "2024-03-01", imdb="tt9000001", sitelinks=48)
     return graph
-
-
-@pytest.fixture
-def server(graph, tmp_path):
-    with standing_in(graph, tmp_path / "cache") as server:
-        yield server
 
 
 @pytest.fixture

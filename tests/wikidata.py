@@ -1,6 +1,5 @@
 """Made-up films in Wikidata's shape, on a real SPARQL engine behind a loopback server."""
 
-from contextlib import contextmanager
 from itertools import count
 from urllib.parse import parse_qs
 
@@ -114,10 +113,10 @@ def query_of(request):
     return parse_qs(request.body.decode())["query"][0]
 
 
-@contextmanager
-def standing_in(graph, cache):
-    """The server that stands in for Wikidata, with an empty cache."""
+@pytest.fixture(name="server")
+def wikidata_server(graph, tmp_path):
+    """It stands in for Wikidata with the module's `graph`. The cache is `tmp_path/cache`."""
     with serving(graph.respond) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("NIGHTREEL_WIKIDATA", server.url)
-        patch.setenv("NIGHTREEL_CACHE", str(cache))
+        patch.setenv("NIGHTREEL_CACHE", str(tmp_path / "cache"))
         yield server

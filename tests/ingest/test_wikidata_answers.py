@@ -12,7 +12,7 @@ from nightreel.ingest.wikidata import answers, service
 from nightreel.ingest.wikidata.answers import Answers
 from nightreel.progress import SILENT
 from tests.loopback import Answer
-from tests.wikidata import Graph, query_of, standing_in
+from tests.wikidata import Graph, query_of, wikidata_server  # noqa: F401
 
 DAY = 86_400
 KNOWN = [f"id tt{n:07} " for n in range(1, 5)]
@@ -40,12 +40,6 @@ def graph():
     for n in range(1, 5):
         graph.film(f"Reel {n}", "2001-02-03", imdb=f"tt{n:07}")
     return graph
-
-
-@pytest.fixture
-def server(graph, tmp_path):
-    with standing_in(graph, tmp_path / "cache") as server:
-        yield server
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from nightreel.ingest.wikidata.matching import with_wikidata
 from nightreel.progress import SILENT
 from tests.ingest.tables import EXTERNAL_IDS, KNOWN, MOVIES, RATINGS, films, history, load, write
 from tests.loopback import Answer
-from tests.wikidata import Graph, query_of, standing_in
+from tests.wikidata import Graph, query_of, wikidata_server  # noqa: F401
 
 TABLES = {"ratings.csv": RATINGS, "movies.csv": MOVIES, "links.csv": EXTERNAL_IDS}
 
@@ -23,12 +23,6 @@ TABLES = {"ratings.csv": RATINGS, "movies.csv": MOVIES, "links.csv": EXTERNAL_ID
 @pytest.fixture
 def graph():
     return Graph()
-
-
-@pytest.fixture
-def server(graph, tmp_path):
-    with standing_in(graph, tmp_path / "cache") as server:
-        yield server
 
 
 @pytest.fixture
