@@ -245,6 +245,25 @@ def test_a_damaged_cache_is_made_again(night, tmp_path, damage):
     assert night(KNOWN) == before
 
 
+def test_builds_that_share_a_cache_keep_each_others_answers(night, tmp_path):
+    slower = Answers(tmp_path, SILENT, WikidataOptions())
+    quicker = night(KNOWN[:2])
+    given = quicker.given | slower.to(KNOWN[2:])
+    later = night(KNOWN)
+    assert (later.given, later.queries) == (given, [])
+
+
+def test_builds_that_share_a_cache_keep_each_others_waits(night, server, graph, tmp_path):
+    slower = Answers(tmp_path, SILENT, WikidataOptions())
+    server.respond = lambda _: Answer(status=429, headers={"Retry-After": "3600"})
+    night(KNOWN[:2])
+    server.respond = graph.respond
+    slower.to(KNOWN[2:])
+    later = night(KNOWN)
+    assert later.queries == []
+    assert "left alone" in later.notes
+
+
 def test_a_cache_that_cannot_be_written_is_named(night, tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
     tonight = night(KNOWN)

@@ -63,6 +63,7 @@ class Answers:
                 self._cache.answers[question] = answer
         self._service = Service(options, self._cache.waits) if options else None
         self._used: dict[str, Answer | None] = {}
+        self._answered: set[str] = set()  # in this build
         self._unsaved = ""
 
     def to(self, questions: Iterable[str]) -> dict[str, Answer | None]:
@@ -156,15 +157,29 @@ class Answers:
             # A film seldom leaves Wikidata. More likely, a server lacks part of its data.
             self._cache.answers[question] = answer or self._cache.answers.get(question) or []
             self._cache.asked_at[question] = time.time()
+        self._answered.update(answers)
 
     def _save(self) -> None:
         """For its owner alone, since the questions show what the members have seen."""
-        folder = self._path.parent
+        folder, content = self._path.parent, self._with_other_builds().encode()
         try:
             with replacing(self._path) as file:
-                file.write(self._cache.encode())
+                file.write(content)
         except OSError as error:
             self._unsaved = (
                 f"Cannot keep Wikidata's answers in {folder}: {error.strerror}. Set "
                 "NIGHTREEL_CACHE to a folder that can be written to."
             )
+
+    def _with_other_builds(self) -> Stored:
+        """Another build may have saved its answers since this one read the cache."""
+        ours, saved = self._cache, Stored.read(self._path)
+        theirs = {it: at for it, at in saved.asked_at.items() if it not in self._answered}
+        longer = {
+            url: until for url, until in saved.waits.items() if until > ours.waits.get(url, 0)
+        }
+        return Stored(
+            ours.answers | {it: saved.answers.get(it) for it in theirs},
+            ours.asked_at | theirs,
+            ours.waits | longer,
+        )
