@@ -191,7 +191,7 @@ def test_each_members_dates_settle_their_own_order(club):
         ("bob.csv", f"{RATED}2024-01-01,Heat,1995,a,9\n", "line 2.*outside the scale of 0.5 to 5"),
         ("bob.csv", f"{RATED}2024-01-01,Heat,1995,a,4\n2024-01-01,The Mat", "line 3.*cut off"),
         ("bob/ratings-movies.json", '[{"movie": {', "cut off"),
-        ("bob.xlsx", "PK", "workbook"),
+        *((f"bob.{kind}", "PK", "workbook") for kind in ("xlsx", "xlsm", "xls", "ods", "numbers")),
         ("bob.csv", "member,title,rating\na,Up,4\nb,Up,3\n", "several people"),
     ],
 )

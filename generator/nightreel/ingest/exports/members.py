@@ -9,12 +9,13 @@ from typing import NamedTuple
 from nightreel.domain.titles import name_key
 from nightreel.errors import NightreelError
 from nightreel.ingest.exports.layouts import PATHS, Layout
-from nightreel.ingest.sources.files import DataFile, files_in, is_bundle
+from nightreel.ingest.sources.files import WORKBOOKS, DataFile, files_in, is_bundle, is_visible
 from nightreel.ingest.tables.columns import RATINGS
 from nightreel.ingest.tables.header import find_layout
 
 _LETTERBOXD = re.compile(r"letterboxd-(.+)-(\d{4}(?:-\d\d){4})-utc(?:\W.*)?", re.IGNORECASE)
-_MEMBERS_FILE = re.compile(r"\.(zip|csv|tsv|xlsx?|ods|numbers)$", re.IGNORECASE)
+# A workbook cannot be read, but its member must not be left out without a word.
+_SUFFIXES = (".zip", ".csv", ".tsv", *WORKBOOKS)
 
 
 class Part(NamedTuple):
@@ -122,12 +123,12 @@ def _entries(folder: Path, excluded: set[Path]) -> list[Path]:
     return [
         entry
         for entry in sorted(folder.iterdir())
-        if not entry.name.startswith((".", "__MACOSX", "~$"))
+        if is_visible(entry.name)
         and entry.resolve() not in excluded
         and (
             not PATHS["innerFolder"].search(f"{entry.name}/")
             if entry.is_dir()
-            else (_MEMBERS_FILE.search(entry.name) or PATHS["part"].search(entry.name))
+            else (entry.suffix.lower() in _SUFFIXES or PATHS["part"].search(entry.name))
             and not PATHS["private"].search(entry.name)
             and entry.name != "reviews.csv"
         )

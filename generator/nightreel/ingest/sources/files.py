@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from nightreel.errors import NightreelError
 
 MAX_BYTES = 8 * 10**9  # of one file, unzipped; the ratings of ml-32m take 0.9 GB
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class DataFile:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        if self.path.suffix.lower() in _WORKBOOKS:
+        if self.path.suffix.lower() in WORKBOOKS:
             raise NightreelError(f"{self} is a workbook. Save its sheet as “CSV UTF-8”.")
         with _readable(self.path):
             if self.member is None:
@@ -81,7 +81,7 @@ class DataFile:
 def is_bundle(path: Path) -> bool:
     """Whether a path holds several files. A workbook is a zip too, but holds none of use."""
     suffix = path.suffix.lower()
-    return path.is_dir() or suffix == ".zip" or (suffix not in _WORKBOOKS and is_zipfile(path))
+    return path.is_dir() or suffix == ".zip" or (suffix not in WORKBOOKS and is_zipfile(path))
 
 
 def files_in(bundle: Path) -> list[DataFile]:
@@ -89,11 +89,11 @@ def files_in(bundle: Path) -> list[DataFile]:
     with _readable(bundle):
         if bundle.is_dir():
             names = [str(path.relative_to(bundle)) for path in _two_levels(bundle)]
-            files = [DataFile(bundle / name) for name in names if _visible(name)]
+            files = [DataFile(bundle / name) for name in names if is_visible(name)]
         else:
             with ZipFile(bundle) as archive:
                 names = [info.filename for info in archive.infolist() if not info.is_dir()]
-            files = [DataFile(bundle, name) for name in names if _visible(name)]
+            files = [DataFile(bundle, name) for name in names if is_visible(name)]
     return sorted(files, key=lambda file: (file.folder, file.name))
 
 
@@ -107,7 +107,7 @@ def _two_levels(folder: Path) -> list[Path]:
     return [path for path in (*folder.iterdir(), *folder.glob("*/*")) if path.is_file()]
 
 
-def _visible(name: str) -> bool:
+def is_visible(name: str) -> bool:
     """Not hidden, nor one of the files that macOS and Excel leave beside the real ones."""
     return not any(part.startswith((".", "__MACOSX", "~$")) for part in Path(name).parts)
 
