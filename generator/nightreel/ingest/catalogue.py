@@ -98,6 +98,10 @@ def with_other_titles(films: Films) -> Films:
     }
 
 
+def genres_in_use(films: Films) -> set[str]:
+    return {genre for film in films.values() for genre in film.genres}
+
+
 def genres_among(genres: Iterable[str], used: Set[str]) -> tuple[str, ...]:
     """Another source's genres by the names that a catalogue has `used`, if it has any."""
     if not used:

@@ -179,7 +179,7 @@ def _read_table(
     ratings = ratings_of(*rows, keys_of(user_ids), keys_of(film_ids))
     repeats = "ratings" if name == "ratings" else "plays"
     notes.tally(len(rows[0]) - len(ratings), f"Repeated {repeats} of a film by one user, merged")
-    lists = dict.fromkeys(LISTS, ratings.where(np.zeros(len(ratings), bool))) | {name: ratings}
+    lists = dict.fromkeys(LISTS, ratings.emptied()) | {name: ratings}
     films = _with_extras({film_id: films[film_id] for film_id in film_ids}, contents, notes)
     return Draft(user_ids, films, lists, scale, doubts)
 

@@ -7,7 +7,13 @@ from pathlib import Path
 from nightreel.domain.film import Film
 from nightreel.domain.resolver import Fit, Mention, Resolver, mention_of
 from nightreel.errors import NightreelError
-from nightreel.ingest.catalogue import Films, genres_among, with_external_ids, with_titles
+from nightreel.ingest.catalogue import (
+    Films,
+    genres_among,
+    genres_in_use,
+    with_external_ids,
+    with_titles,
+)
 from nightreel.ingest.film_details import imdb_id_in, with_details, year_in
 from nightreel.ingest.sources.contents import metadata_files
 from nightreel.ingest.sources.files import DataFile
@@ -58,7 +64,7 @@ def with_metadata(
         for tmdb_id, cells in _needed_rows(file, spec, needed, notes).items():
             details[tmdb_id].update(cells)
 
-    genres = {genre for film in films.values() for genre in film.genres}
+    genres = genres_in_use(films)
     described = {
         film.id: _described(film, details[film.tmdb_id], genres)
         for film in films.values()

@@ -10,7 +10,7 @@ from nightreel.domain.resolver import Fit, Mention, Resolver, titles_of
 from nightreel.domain.scale import HEARTED, WATCHED
 from nightreel.domain.titles import search_key
 from nightreel.errors import NightreelError
-from nightreel.ingest.catalogue import Films, genres_among
+from nightreel.ingest.catalogue import Films, genres_among, genres_in_use
 from nightreel.ingest.dataset_draft import Draft, Row, draft_of
 from nightreel.ingest.exports.entries import FIVE_STARS, STATUSES, Entry, read_export
 from nightreel.ingest.exports.feeds import (
@@ -185,7 +185,7 @@ def _with_years(
 
 def _with_facts(found: Identified, entries: Iterable[list[Entry]], catalogue: Films) -> Films:
     """The films that the catalogue lacks, with what the exports know of them."""
-    genres = {genre for film in catalogue.values() for genre in film.genres}
+    genres = genres_in_use(catalogue)
     films = dict(found.films)
     for entry in (entry for theirs in entries for entry in theirs if entry.facts):
         if film := films.get(found.ids.get(entry.mention, "")):

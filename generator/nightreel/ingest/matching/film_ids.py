@@ -1,7 +1,7 @@
 """Give each film that members mention an id: the catalogue's, or one of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,9 +11,7 @@ from nightreel.domain.titles import parse_title, search_key
 from nightreel.ingest.catalogue import Films, untitled, with_titles
 from nightreel.ingest.dataset_draft import Doubts
 from nightreel.ingest.matching.corrections import NONE_OF_THESE, Corrections
-from nightreel.ingest.matching.uncatalogued import UncataloguedFilms
-
-Together = Callable[[Mention, Mention], bool]  # whether one person lists both
+from nightreel.ingest.matching.uncatalogued import Together, UncataloguedFilms
 
 
 class Identified(NamedTuple):

@@ -11,7 +11,13 @@ from nightreel.domain.film import Film
 from nightreel.domain.resolver import Mention, Resolver, agrees, mention_of
 from nightreel.domain.titles import search_key
 from nightreel.errors import NightreelError
-from nightreel.ingest.catalogue import Films, genres_among, is_titled_by_id, title_as_id
+from nightreel.ingest.catalogue import (
+    Films,
+    genres_among,
+    genres_in_use,
+    is_titled_by_id,
+    title_as_id,
+)
 from nightreel.ingest.dataset_draft import Draft
 from nightreel.ingest.film_details import with_details
 from nightreel.ingest.film_lists import with_bare_year
@@ -66,7 +72,7 @@ def with_library(
         if film.id not in films
     )
     held = {film_id: theirs for film_id, theirs in of_film.items() if film_id in films}
-    genres = {genre for film in draft.films.values() for genre in film.genres}
+    genres = genres_in_use(draft.films)
     films |= {id_: _described(films[id_], theirs, genres) for id_, theirs in held.items()}
     doubts = {
         id_: them

@@ -14,7 +14,8 @@ from nightreel.ingest.catalogue import Films, film_of, is_code, title_as_id, unt
 from nightreel.ingest.dataset_draft import Doubts
 from nightreel.ingest.film_details import imdb_id_in, tmdb_id_in, with_details, year_in
 from nightreel.ingest.matching.corrections import Corrections
-from nightreel.ingest.matching.film_ids import Identified, Together, identify
+from nightreel.ingest.matching.film_ids import Identified, identify
+from nightreel.ingest.matching.uncatalogued import Together
 from nightreel.ingest.tables.columns import header_key
 from nightreel.ingest.tables.table import Column, Table
 from nightreel.ingest.tables.text import quoted

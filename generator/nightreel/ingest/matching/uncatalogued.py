@@ -5,6 +5,8 @@ from itertools import product
 
 from nightreel.domain.resolver import Fit, Mention, Resolver
 
+Together = Callable[[Mention, Mention], bool]  # whether one person lists both
+
 
 class UncataloguedFilms:
     def __init__(self) -> None:
@@ -35,7 +37,7 @@ class UncataloguedFilms:
         ]
         return sorted({self._heads[int(place)] for place in places})
 
-    def groups(self, together: Callable[[Mention, Mention], bool]) -> list[list[Mention]]:
+    def groups(self, together: Together) -> list[list[Mention]]:
         """The mentions of each film, once those that fit closely, and fit no other, are joined."""
         groups: dict[int, list[int]] = {}
         for place, head in enumerate(self._heads):

@@ -75,6 +75,10 @@ def find_header(file: DataFile, spec: TableSpec) -> Header:
     raise NoHeaderError(f"{file}, line {number}: {_what_is_missing(spec, names, found)}")
 
 
+def cells_of(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
 def _first_lines(file: DataFile, example: str) -> tuple[str, list[tuple[int, str]]]:
     """The file's encoding, and those of its first lines that are not blank, with their numbers."""
     encoding = encoding_of(file)
@@ -87,7 +91,7 @@ def _first_lines(file: DataFile, example: str) -> tuple[str, list[tuple[int, str
 
 def _rows(filled: list[tuple[int, str]], header_line: int, separator: str) -> list[list[str]]:
     below = (line for number, line in filled if number > header_line)
-    return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in below]
+    return [cells_of(line, separator) for line in below]
 
 
 def _split(line: str) -> tuple[str, list[str]]:
@@ -98,8 +102,7 @@ def _split(line: str) -> tuple[str, list[str]]:
         separator = sniffer.sniff(line, _SEPARATORS).delimiter
     except csv.Error:
         return "", [line.strip()]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return separator, [cell.strip() for cell in cells]
+    return separator, [cell.strip() for cell in cells_of(line, separator)]
 
 
 def _one_each(

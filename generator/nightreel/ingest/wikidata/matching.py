@@ -1,7 +1,7 @@
 """Give the films of a build what Wikidata knows of them, and add the new releases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -11,7 +11,14 @@ import numpy as np
 from nightreel.domain.film import Film
 from nightreel.domain.resolver import Fit, Resolver, agrees, mention_of, titles_of
 from nightreel.domain.titles import search_key
-from nightreel.ingest.catalogue import Films, genres_among, is_titled_by_id, title_as_id, untitled
+from nightreel.ingest.catalogue import (
+    Films,
+    genres_among,
+    genres_in_use,
+    is_titled_by_id,
+    title_as_id,
+    untitled,
+)
 from nightreel.ingest.dataset_draft import Draft
 from nightreel.ingest.matching.to_background import filled_in, mentions_of, with_late_matches
 from nightreel.ingest.wikidata.answers import Answers
@@ -142,7 +149,7 @@ class _Conformer:
     """Gives an item's genres and series the names that the catalogue has for them."""
 
     def __init__(self, films: Films, found: Mapping[str, Found]) -> None:
-        self._genres: Set[str] = {genre for film in films.values() for genre in film.genres}
+        self._genres = genres_in_use(films)
         # Where few films have genres, those few are not the whole of a catalogue's vocabulary.
         self._adds_genres = 2 * sum(bool(film.genres) for film in films.values()) < len(films)
         self._names: dict[str, tuple[str, ...]] = {}
