@@ -152,7 +152,7 @@ def with_external_ids(films: Films, file: DataFile, notes: Notes) -> Films:
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
     """So that `sci-fi`, `Sci Fi` and `Sci-Fi` are one genre."""
     films = list(films)
-    spelling = commonest_spellings(Counter(g for film in films for g in film.genres))
+    spelling = _commonest_spellings(Counter(g for film in films for g in film.genres))
     if all(genre == usual for genre, usual in spelling.items()):
         return films
     return [
@@ -161,7 +161,7 @@ def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
     ]
 
 
-def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+def _commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """For each text, the commonest of the texts that share its search key."""
     usual: dict[str, str] = {}
     ranked = sorted(counts, key=lambda text: (-counts[text], text))
@@ -179,7 +179,7 @@ def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
 
     typed = table["tag"]
     uses = dict(zip(typed.values[1:], np.bincount(typed.codes)[1:].tolist(), strict=True))
-    spelling = commonest_spellings(uses)
+    spelling = _commonest_spellings(uses)
     names = sorted(set(spelling.values()))
     respelled = replace(typed, values=["", *(spelling[tag] for tag in typed.values[1:])])
     given = pd.DataFrame(

@@ -40,6 +40,8 @@ def read_visitors(
     if not (is_bundle(path) or is_export(DataFile(path))):
         return People(read_people(path, catalogue, scale, progress, day_first), {})
     exports, resolver, people = exports_in(path), Resolver(catalogue.values()), People([], {})
+    if not exports:
+        raise NightreelError(f"{path} holds no export.")
     for export in exports:
         person, notes = export.member if len(exports) > 1 else NAMELESS, Notes()
         everything = read_export(export, day_first, notes)
@@ -65,8 +67,6 @@ def read_visitors(
         people.seen[person] |= {match.sure for match in wanted.values() if match.sure}
         for note in (*notes, f"{export.member}: {found:,} of {len(matches):,} found in the build"):
             progress.say(note)
-    if not exports:
-        raise NightreelError(f"{path} holds no export.")
     return people
 
 

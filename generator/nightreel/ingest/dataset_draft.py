@@ -105,8 +105,7 @@ class Draft:
                 lists[name] = lists[name].where(
                     ~np.isin(_pairs(lists[name]), _pairs(lists[earlier]))
                 )
-        ratings, *others = (lists[name] for name in LISTS)
-        watched, watchlists, perhaps_seen = others
+        ratings, watched, watchlists, perhaps_seen = (lists[name] for name in LISTS)
         return Members(
             tuple(self.user_ids),
             ratings,

@@ -34,11 +34,11 @@ class Export(NamedTuple):
 def exports_in(source: Path, excluded: Iterable[Path] = ()) -> list[Export]:
     """One for each member, by name. The source may also be one person's zip, folder or file."""
     entries = _entries(source, {path.resolve() for path in excluded}) if source.is_dir() else []
-    found = {entry: parts for entry in entries if (parts := parts_of(entry))}
+    found = {entry: parts for entry in entries if (parts := _parts_of(entry))}
     loose = [entry for entry in found if entry.is_file() and PATHS["part"].search(entry.name)]
     named = _LETTERBOXD.fullmatch(source.name)
     if named or not source.is_dir() or (loose and len(loose) == len(found)):
-        found = {source: parts_of(source)}
+        found = {source: _parts_of(source)}
     elif len(loose) > 1:
         raise NightreelError(
             f"{loose[0]} and {loose[1].name} lie among the members' exports. "
@@ -53,7 +53,7 @@ def exports_in(source: Path, excluded: Iterable[Path] = ()) -> list[Export]:
     ]
 
 
-def parts_of(export: Path) -> list[Part]:
+def _parts_of(export: Path) -> list[Part]:
     """The files that count in one person's zip, folder or file."""
     if not is_bundle(export):
         return [Part(DataFile(export), export.name)]
@@ -73,7 +73,7 @@ def parts_of(export: Path) -> list[Part]:
             "Give each member a zip or folder of their own, side by side in one folder."
         )
     if top and export.is_dir():
-        return parts_of(export / top)
+        return _parts_of(export / top)
     within = {name.removeprefix(top): file for name, file in files.items() if name.startswith(top)}
     parts = [
         Part(file, path, optional=not PATHS["part"].search(path))
@@ -86,7 +86,7 @@ def parts_of(export: Path) -> list[Part]:
             f"{export} holds no ratings file: neither ratings.csv nor watched.csv, nor any other "
             "file of an export."
         )
-    return parts + [part for path in _newest(zips) for part in parts_of(path)]
+    return parts + [part for path in _newest(zips) for part in _parts_of(path)]
 
 
 def are_exports(exports: list[Export]) -> bool:

@@ -21,7 +21,7 @@ class UncataloguedFilms:
         place = len(self._mentions)
         heads = self.fitting(meant)
         if len(heads) > 1 or not may_join:
-            heads = [head for head in heads if self._is_twin(meant, self._meant[head])]
+            heads = [head for head in heads if _is_twin(meant, self._meant[head])]
         self._heads.append(heads[0] if heads else place)
         self._mentions.append(mention)
         self._meant.append(meant)
@@ -56,7 +56,7 @@ class UncataloguedFilms:
         close = {
             head: [
                 other
-                for other in self._near(head, Fit.CLOSE)
+                for other in self._close_to(head)
                 if not any(are_apart(*pair) for pair in product(group, groups[other]))
             ]
             for head, group in groups.items()
@@ -77,13 +77,13 @@ class UncataloguedFilms:
         heads = [head for head in self.fitting(meant) if head != self._heads[place]]
         return [self._mentions[head] for head in heads]
 
-    def _near(self, head: int, fit: Fit) -> set[int]:
+    def _close_to(self, head: int) -> set[int]:
         fits = self._resolver.candidates(self._meant[head])
-        return {self._heads[int(place)] for place in fits if fits[place] == fit} - {head}
+        return {self._heads[int(place)] for place in fits if fits[place] == Fit.CLOSE} - {head}
 
-    @staticmethod
-    def _is_twin(one: Mention, other: Mention) -> bool:
-        return (one.year, one.imdb_id, one.tmdb_id) == (other.year, other.imdb_id, other.tmdb_id)
+
+def _is_twin(one: Mention, other: Mention) -> bool:
+    return (one.year, one.imdb_id, one.tmdb_id) == (other.year, other.imdb_id, other.tmdb_id)
 
 
 def _may_be_one(one: Mention, other: Mention) -> bool:

@@ -22,7 +22,7 @@ _RATINGS = (  # the surest first
     rf".*rating.*{_TABLE}",
     rf"(?!{_CATALOGUE}|{_EXTERNAL_IDS}|{_TAGS}).*\.(csv|tsv)",
 )
-_NAMES = ("movies_metadata.csv", "credits.csv", "keywords.csv")
+_METADATA_NAMES = ("movies_metadata.csv", "credits.csv", "keywords.csv")
 
 
 class Contents(NamedTuple):
@@ -46,12 +46,12 @@ def contents_of(path: Path, options: ReadOptions) -> Contents:
         return found
     readme = next((file for file in beside if re.fullmatch(_README, file.name)), None)
     catalogue = _catalogue(beside, options)
-    return Contents(ratings, catalogue, only(beside, _EXTERNAL_IDS), only(beside, _TAGS), readme)
+    return Contents(ratings, catalogue, _only(beside, _EXTERNAL_IDS), _only(beside, _TAGS), readme)
 
 
 def _catalogue(beside: Sequence[DataFile], options: ReadOptions) -> DataFile | None:
     named = options.catalogue
-    return DataFile(named) if named else only(beside, _CATALOGUE, "set `catalogue`")
+    return DataFile(named) if named else _only(beside, _CATALOGUE, "set `catalogue`")
 
 
 def _has_members(table: DataFile, options: ReadOptions) -> bool:
@@ -66,15 +66,15 @@ def _has_members(table: DataFile, options: ReadOptions) -> bool:
 
 def _with_exports(path: Path, options: ReadOptions) -> Contents | None:
     top = [DataFile(it) for it in sorted(path.iterdir()) if it.is_file()] if path.is_dir() else []
-    catalogue, external_ids = _catalogue(top, options), only(top, _EXTERNAL_IDS)
-    others = [file.path for file in (catalogue, external_ids, only(top, _TAGS)) if file]
+    catalogue, external_ids = _catalogue(top, options), _only(top, _EXTERNAL_IDS)
+    others = [file.path for file in (catalogue, external_ids, _only(top, _TAGS)) if file]
     exports = exports_in(path, [*others, *filter(None, [options.corrections])])
     if not are_exports(exports):
         return None
     return Contents(None, catalogue, external_ids if catalogue else None, exports=exports)
 
 
-def only(files: Sequence[DataFile], pattern: str, fix: str = "keep just one") -> DataFile | None:
+def _only(files: Sequence[DataFile], pattern: str, fix: str = "keep just one") -> DataFile | None:
     """The file whose name fits the pattern in any letter case. Two would be a guess."""
     found = [file for file in files if re.fullmatch(pattern, file.name, re.IGNORECASE)]
     if len(found) > 1:
@@ -90,7 +90,7 @@ def _find_ratings(bundle: Path) -> tuple[DataFile, list[DataFile]]:
     top = [file for file in every if file.folder == f"{bundle}/"]
     for files in (top, every):
         for pattern in _RATINGS:
-            if ratings := only(files, pattern, "pass the ratings file itself to --data"):
+            if ratings := _only(files, pattern, "pass the ratings file itself to --data"):
                 return ratings, [file for file in every if file.folder == ratings.folder]
     raise NightreelError(
         f"{bundle} holds no ratings file. Name it ratings.csv, or pass the file itself to --data."
@@ -111,11 +111,11 @@ def metadata_files(path: Path) -> MetadataFiles:
     every = files_in(path) if is_bundle(path) else [DataFile(path)]
     for folder in dict.fromkeys(file.folder for file in every):
         files = [file for file in every if file.folder == folder]
-        movies, credits, keywords = (only(files, name) for name in _NAMES)
+        movies, credits, keywords = (_only(files, name) for name in _METADATA_NAMES)
         if movies or credits or keywords:
-            return MetadataFiles(movies, credits, keywords, only(files, "links.csv"))
+            return MetadataFiles(movies, credits, keywords, _only(files, "links.csv"))
     raise NightreelError(
-        f"{path} has none of {', '.join(_NAMES)}. "
+        f"{path} has none of {', '.join(_METADATA_NAMES)}. "
         "Give --metadata the folder or zip of Kaggle's The Movies Dataset."
     )
 

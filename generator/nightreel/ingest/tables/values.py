@@ -62,7 +62,7 @@ def choose_scale(table: Table, options: ReadOptions, usual: Scale | None, notes:
         scale, whose = usual, "of this layout"
         notes.append(f"Rating scale, from the table's layout: {scale.low:g} to {scale.high:g}")
     else:
-        scale = infer_scale(numbers, np.bincount(table["rating"].codes)[1:])
+        scale = _infer_scale(numbers, np.bincount(table["rating"].codes)[1:])
         whose = "that most of the ratings suggest"
         notes.append(f"Rating scale, inferred: {scale.low:g} to {scale.high:g}")
     fix = "Mend it or, if the scale is wrong, set `scale = [low, high]` in nightreel.toml."
@@ -133,7 +133,7 @@ def _settle_order(table: Table) -> bool:
     return bool(day_faults <= month_faults)
 
 
-def infer_scale(values: Floats, counts: Indices) -> Scale:
+def _infer_scale(values: Floats, counts: Indices) -> Scale:
     """Go by the bulk of the ratings, so that one 45 among half-stars is a stray, not a scale."""
     shares = counts / counts.sum()
     high = _well_used_top(values, shares) if counts.sum() >= MANY else None
