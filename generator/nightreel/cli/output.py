@@ -54,7 +54,7 @@ def print_list(
     why_short: str | None = None,
 ) -> None:
     """Print a named query's rows, and say why if there are fewer than `count`."""
-    columns = [FILE_COLUMNS.get(name, name) for name, *_ in found.description]
+    columns = columns_of(found)
     rows = found.fetchall()
     filled = [it for it in table_columns if not rows or any(row[it] is not None for row in rows)]
     print_rows(columns, rows, output, title=title, table_columns=filled)
@@ -63,6 +63,10 @@ def print_list(
     elif len(rows) < count:
         why_short = why_short or "there are no more films to choose from"
         note(f"This list {f'has only {len(rows)}' if rows else 'is empty'}: {why_short}.")
+
+
+def columns_of(found: sqlite3.Cursor) -> list[str]:
+    return [FILE_COLUMNS.get(name, name) for name, *_ in found.description]
 
 
 def note(message: str) -> None:

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from nightreel import LIST_LENGTH
 from nightreel.cli.look_up import find_genre, find_user
 from nightreel.cli.options import count_option, format_options, out_option, typed_text
-from nightreel.cli.output import FILE_COLUMNS, Output, note, print_list, print_rows
+from nightreel.cli.output import Output, columns_of, note, print_list, print_rows
 from nightreel.cli.together import print_group_list
 from nightreel.store.read import open_build
 from nightreel.store.sql import run_query
@@ -121,7 +121,7 @@ def _top_list(db: sqlite3.Connection, user: str, genre: str, count: int, output:
 
 
 def _every_top_list(db: sqlite3.Connection, genre: str, count: int, output: Output) -> None:
-    columns = [FILE_COLUMNS.get(name, name) for name, *_ in run_query(db, "recommend").description]
+    columns = columns_of(run_query(db, "recommend"))
     rows = (
         row
         for (user,) in db.execute("select id from users order by position")
@@ -136,7 +136,7 @@ def _watchlist(
     db: sqlite3.Connection, user: str, genre: str, count: int | None, output: Output
 ) -> None:
     found = run_query(db, "watchlist", user=user, genre=genre)
-    columns = [FILE_COLUMNS.get(name, name) for name, *_ in found.description]
+    columns = columns_of(found)
     rows, shown = found.fetchall()[:count], [name for name in TABLE_COLUMNS if name in columns]
     title = f"{genre or 'Films'} on the watchlist of user {user}"
     print_rows(columns, rows, output, title=title, table_columns=shown)

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from nightreel.cli.options import count_option, format_options, out_option
-from nightreel.cli.output import Output, note, print_rows
+from nightreel.cli.output import Output, columns_of, note, print_rows
 from nightreel.domain.plain_text import counted
 from nightreel.errors import NightreelError
 from nightreel.store.read import has_library, open_build
 
 FILMS = """
     select
-        rank, film_id as movieId, title, year,
+        rank, film_id, title, year,
         (select group_concat(value, ', ') from json_each(genres)) as genres,
         members, wanted, round(predicted_rating, 2) as predicted_rating, score, imdb_id, tmdb_id
     from worth_getting cross join films on id = film_id
@@ -42,7 +42,7 @@ def worth_getting(count: int, output: Output, out: Path) -> None:
         if not has_library(db):
             raise NightreelError("This build has no library. Build with --library PATH first.")
         found = db.execute(FILMS, [min(count, 2**31)])
-        columns, rows = [name for name, *_ in found.description], found.fetchall()
+        columns, rows = columns_of(found), found.fetchall()
     print_rows(columns, rows, output, title="Worth getting", table_columns=TABLE_COLUMNS)
     if len(rows) < count:
         note(f"The build has only {counted(len(rows), 'such film')}.")
