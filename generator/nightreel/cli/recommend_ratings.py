@@ -14,7 +14,7 @@ from nightreel.lists.genres import Genres
 from nightreel.lists.ranking import Rules, rank
 from nightreel.models.base import NO_FILM
 from nightreel.models.visitor.fold_in import Recommender
-from nightreel.progress import SILENT, Progress
+from nightreel.progress import Progress
 from nightreel.store.lists import predicted_ratings
 from nightreel.store.load import read_chart, read_library
 from nightreel.store.models import read_visitor_model
@@ -38,20 +38,14 @@ class Visitors:
         self._genres = Genres(self._films, votes)
         model = read_visitor_model(db)
         library = read_library(db)
-        self._library = None if library is None else library[positions]
-        vouched = self._genres.sitelinks > 0
-        if self._library is not None:
-            vouched |= self._library
+        self._has_library = library is not None
+        self._held = np.ones(len(positions), bool) if library is None else library[positions]
+        vouched = (self._genres.sitelinks > 0) | (self._held & self._has_library)
         self._rules = Rules.for_visitors(model.disliked, votes, vouched)
         self._recommender = Recommender(model, self._films, positions, votes)
 
     def lists(
-        self,
-        ratings: Sequence[Rating],
-        seen: Seen,
-        genre: str,
-        count: int,
-        progress: Progress = SILENT,
+        self, ratings: Sequence[Rating], seen: Seen, genre: str, count: int, progress: Progress
     ) -> Iterator[tuple[Any, ...]]:
         """Rows of COLUMNS. `ratings` are in order of person; `genre` is "" for all genres."""
         if not (ratings or seen):
@@ -65,22 +59,20 @@ class Visitors:
     def _rows(
         self, ratings: Sequence[Rating], seen: Seen, genre: str, count: int
     ) -> Iterator[tuple[Any, ...]]:
-        allowed = np.array([not genre or genre in film.genres for film in self._films])
+        votes, sitelinks = self._genres.counts, self._genres.sitelinks
+        in_genre = np.array([not genre or genre in film.genres for film in self._films])
         rated = {person: [*theirs] for person, theirs in groupby(ratings, lambda row: row[0])}
         for person in {**seen, **rated}:
             theirs = rated.get(person, [])
-            unseen = allowed.copy()
             known = {self._places[f]: rating for _, f, rating in theirs if f in self._places}
             stars = self.scale.to_stars(np.array([*known.values()], float))
-            unseen[[*known, *(self._places[film_id] for film_id in seen.get(person, ()))]] = False
+            offered = self._held.copy()
+            offered[[*known]] = False
+            unseen = offered & in_genre
+            unseen[[self._places[film_id] for film_id in seen.get(person, ())]] = False
             scores = self._recommender.score(np.array([*known], int), stars)
-            offered, votes = ~np.isin(np.arange(len(unseen)), [*known])[None], self._genres.counts
-            if self._library is not None:
-                unseen &= self._library
-                offered &= self._library
-            sitelinks, has_library = self._genres.sitelinks, self._library is not None
             scores = with_unrated_lifted(
-                scores, offered, votes, sitelinks, self._rules, has_library
+                scores, offered[None], votes, sitelinks, self._rules, self._has_library
             )
             picks = rank(scores, np.arange(len(unseen)), unseen[None], self._rules, count=count)
             predicted = predicted_ratings(picks.stars, self.scale).round(2)
