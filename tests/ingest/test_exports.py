@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from nightreel.domain.film import Film
 from nightreel.domain.scale import HEARTED, WATCHED, Scale
 from nightreel.errors import NightreelError
-from nightreel.ingest.dataset_draft import LISTS
+from nightreel.ingest.dataset_in_progress import LISTS
 from nightreel.ingest.options import ReadOptions
 from nightreel.ingest.sources.locate import locate
 from nightreel.progress import SILENT

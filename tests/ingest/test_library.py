@@ -12,7 +12,7 @@ from nightreel.domain.film import Film
 from nightreel.domain.resolver import Mention
 from nightreel.domain.scale import Scale
 from nightreel.errors import NightreelError
-from nightreel.ingest.dataset_draft import draft_of
+from nightreel.ingest.dataset_in_progress import draft_of
 from nightreel.ingest.library.folder import mention_in_name
 from nightreel.ingest.library.listing import read_library
 from nightreel.ingest.matching.corrections import read_corrections

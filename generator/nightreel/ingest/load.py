@@ -22,7 +22,7 @@ from nightreel.ingest.catalogue import (
     with_tags,
     with_uniform_genres,
 )
-from nightreel.ingest.dataset_draft import LISTS, Draft, ratings_of
+from nightreel.ingest.dataset_in_progress import LISTS, Draft, ratings_of
 from nightreel.ingest.exports.club import read_exports, with_feeds
 from nightreel.ingest.exports.entries import FIVE_STARS
 from nightreel.ingest.indexing import in_order, indices_of

@@ -11,7 +11,7 @@ from nightreel.domain.scale import HEARTED, WATCHED
 from nightreel.domain.titles import search_key
 from nightreel.errors import NightreelError
 from nightreel.ingest.catalogue import Films, genres_among, genres_in_use
-from nightreel.ingest.dataset_draft import Draft, Row, draft_of
+from nightreel.ingest.dataset_in_progress import Draft, Row, draft_of
 from nightreel.ingest.exports.entries import FIVE_STARS, STATUSES, Entry, read_export
 from nightreel.ingest.exports.feeds import (
     SERVICE,

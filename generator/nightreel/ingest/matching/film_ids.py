@@ -9,7 +9,7 @@ from nightreel.domain.film import Film
 from nightreel.domain.resolver import Fit, Match, Mention, Resolver, titles_of
 from nightreel.domain.titles import parse_title, search_key
 from nightreel.ingest.catalogue import Films, untitled, with_titles
-from nightreel.ingest.dataset_draft import Doubts
+from nightreel.ingest.dataset_in_progress import Doubts
 from nightreel.ingest.matching.corrections import NONE_OF_THESE, Corrections
 from nightreel.ingest.matching.uncatalogued import Together, UncataloguedFilms
 

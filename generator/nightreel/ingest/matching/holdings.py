@@ -18,7 +18,7 @@ from nightreel.ingest.catalogue import (
     is_titled_by_id,
     title_as_id,
 )
-from nightreel.ingest.dataset_draft import Draft
+from nightreel.ingest.dataset_in_progress import Draft
 from nightreel.ingest.film_details import with_details
 from nightreel.ingest.film_lists import with_bare_year
 from nightreel.ingest.library.folder import Copy

@@ -11,7 +11,7 @@ from nightreel.domain.resolver import Mention, Resolver, agrees
 from nightreel.domain.title_forms import forms_of
 from nightreel.domain.titles import parse_title
 from nightreel.ingest.catalogue import Films, film_of, is_code, title_as_id, untitled
-from nightreel.ingest.dataset_draft import Doubts
+from nightreel.ingest.dataset_in_progress import Doubts
 from nightreel.ingest.film_details import imdb_id_in, tmdb_id_in, with_details, year_in
 from nightreel.ingest.matching.corrections import Corrections
 from nightreel.ingest.matching.film_ids import Identified, identify

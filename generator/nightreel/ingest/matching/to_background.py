@@ -9,7 +9,7 @@ import numpy as np
 from nightreel.domain.film import Film
 from nightreel.domain.resolver import Fit, Match, Mention, Resolver, mention_of, titles_of
 from nightreel.ingest.catalogue import Films, is_titled_by_id, untitled, with_titles
-from nightreel.ingest.dataset_draft import Doubts, Draft
+from nightreel.ingest.dataset_in_progress import Doubts, Draft
 from nightreel.ingest.matching.corrections import Corrections
 from nightreel.ingest.matching.film_ids import look_up
 

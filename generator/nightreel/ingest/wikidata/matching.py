@@ -19,7 +19,7 @@ from nightreel.ingest.catalogue import (
     title_as_id,
     untitled,
 )
-from nightreel.ingest.dataset_draft import Draft
+from nightreel.ingest.dataset_in_progress import Draft
 from nightreel.ingest.matching.to_background import filled_in, mentions_of, with_late_matches
 from nightreel.ingest.wikidata.answers import Answers
 from nightreel.ingest.wikidata.facts import UNRELEASED, Facts

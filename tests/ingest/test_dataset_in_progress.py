@@ -4,7 +4,7 @@ import pytest
 
 from nightreel.domain.film import Film
 from nightreel.domain.scale import Scale
-from nightreel.ingest.dataset_draft import draft_of
+from nightreel.ingest.dataset_in_progress import draft_of
 
 
 def films_of(ids):
