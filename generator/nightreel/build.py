@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nightreel.domain.paths import DB, SITE, page_name
 from nightreel.ingest.library.posters import with_posters
-from nightreel.processes import Workers, collect_garbage_seldom
+from nightreel.processes import Worker, collect_garbage_seldom
 from nightreel.progress import SILENT, Progress
 from nightreel.publish import guards
 from nightreel.publish.build_record import record_of
@@ -40,7 +40,7 @@ def build(
 ) -> Outcome:
     started = monotonic()
     guards.check_library_apart(out, flags.library)  # before the lock, which is a file in `out`
-    with sole_build(out), Workers() as worker:
+    with sole_build(out), Worker() as worker:
         _update_feeds(out, progress)
         plan = make_plan(out, flags, progress)
         notes, warnings = _feed_failures(plan)
@@ -60,7 +60,7 @@ def build(
             collect_garbage_seldom()
             staging = Staging(out, previous.manifest)
             if plan.is_large():  # then the other core can load the libraries while this one reads
-                worker.start(1, "nightreel.pipeline", "sklearn.feature_extraction.text")
+                worker.start("nightreel.pipeline", "sklearn.feature_extraction.text")
             dataset, background = plan.load(progress, wikidata)
             sizes = guards.sizes_of(plan, dataset)
 
@@ -89,15 +89,15 @@ def build(
             plan.settings,
             record,
             [*map(page_of, dataset.members.ids)],
+            worker,
             background=background,
             previous=previous.database if continues else None,
-            worker=worker,
             progress=progress,
         )
         with in_background(check_database, database, progress):
             staging.add(DB, datasette_files(database))
             staging.add(DB, wikidata.files() if wikidata else ())
-            staging.add(SITE, render_site(database, plan.settings.site, progress))
+            staging.add(SITE, render_site(database, plan.settings.site, progress, worker))
         published = staging.publish(record, secret, previous.private)
     return Outcome(published, dataset.notes + notes, monotonic() - started, warnings)
 

@@ -20,7 +20,7 @@ from nightreel.models.kinship import Relations
 from nightreel.models.visitor.fit import VisitorModel
 from nightreel.numeric.arrays import Mask
 from nightreel.numeric.parallel import one_blas_thread
-from nightreel.processes import Workers
+from nightreel.processes import Worker
 from nightreel.progress import SILENT, Progress
 from nightreel.settings import Settings
 from nightreel.store import write
@@ -41,15 +41,15 @@ def make_database(
     settings: Settings,
     record: BuildRecord,
     user_pages: Sequence[str],
+    worker: Worker,
     *,
     background: BackgroundModel | None = None,
     previous: Path | None = None,
-    worker: Workers | None = None,
     progress: Progress = SILENT,
 ) -> None:
     """`previous` is the database of the build that this one continues.
 
-    The `worker` takes the work on films alone. It may have been started, and is stopped here.
+    The `worker` takes the work on films alone.
     """
     members, private = dataset.members, record.hides_members
     user_ids, film_ids = texts(members.ids), texts(film.id for film in dataset.films)
@@ -59,9 +59,9 @@ def make_database(
     folder, similar = path.parent, path.with_name(f"{path.name}-similar")
 
     write.create(path, record)
-    with worker or Workers() as worker, one_blas_thread():
+    with one_blas_thread():
         if len(dataset.films) >= WORTH_A_PROCESS:
-            worker.start(1)
+            worker.start()
         relations = worker.run(folder, Relations.among, dataset.films)
         films_written = worker.run(folder, _write_films, path, published)
         training = Training(

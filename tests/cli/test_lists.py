@@ -4,7 +4,6 @@ import csv
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -58,7 +57,7 @@ def test_all_is_refused_beside_what_needs_a_user(run, other):
 
 def test_every_kind_of_list_ends_in_each_films_own_ids(tmp_path):
     dataset = planted()
-    films = [replace(it, imdb_id=f"tt000{it.id}", tmdb_id=f"9{it.id}") for it in dataset.films]
+    films = [it._replace(imdb_id=f"tt000{it.id}", tmdb_id=f"9{it.id}") for it in dataset.films]
     write(tmp_path, changed(dataset, films=tuple(films)))
     (tmp_path / "new.csv").write_text("userId,movieId,rating\nzoe,1,5")
     for command in (

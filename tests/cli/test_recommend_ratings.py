@@ -49,7 +49,7 @@ def test_each_person_gets_a_list_of_their_own(run):
 
 
 def test_a_liked_namesake_is_told_apart_by_its_year(run, tmp_path):
-    films = tuple(replace(film, title="Emma", year=1900 + int(film.id)) for film in planted().films)
+    films = tuple(film._replace(title="Emma", year=1900 + int(film.id)) for film in planted().films)
     write(tmp_path, replace(planted(), films=films))
     first, *_ = rows_of(run("movieId,rating\n1,5\n", "--csv", out=tmp_path))
     assert first["reason"] == "Because you liked Emma (1901)"
@@ -93,7 +93,7 @@ def test_a_file_that_cannot_be_used_prints_no_list(run, text, cause):
 
 
 def test_an_export_is_on_its_own_scale_and_what_it_has_seen_stays_out(run, tmp_path):
-    films = tuple(replace(film, title=f"No. {film.id}x", year=2000) for film in planted().films)
+    films = tuple(film._replace(title=f"No. {film.id}x", year=2000) for film in planted().films)
     write(tmp_path, changed(replace(planted(), films=films), scale=Scale(1, 10)))
     plain = [row["movieId"] for row in rows_of(run("movieId,rating\n1,9\n", "--csv", out=tmp_path))]
     header = "Date,Name,Year,Letterboxd URI"

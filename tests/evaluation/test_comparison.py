@@ -50,7 +50,7 @@ def test_without_dates_only_the_random_split_is_made():
 def test_a_method_sees_neither_hidden_ratings_nor_tags(monkeypatch):
     seen, fit = [], Popular.fit
     monkeypatch.setattr(Popular, "fit", lambda training: seen.append(training) or fit(training))
-    films = tuple(replace(film, tags=(("cult", 1),)) for film in DATASET.films)
+    films = tuple(film._replace(tags=(("cult", 1),)) for film in DATASET.films)
     compared("popular", dataset=replace(DATASET, films=films))
     for training, split in zip(seen, (latest_fifth, random_fifth, after_cutoff), strict=True):
         assert np.array_equal(training.ratings.times, RATINGS.times[~split(RATINGS)])
@@ -120,7 +120,7 @@ def test_private_neighbours_owe_nothing_to_films_with_under_five_raters(name):
     rare = (RATINGS.film_counts < 5)[RATINGS.films]
     assert rare.any()
     tagged = [
-        replace(film, tags=(("secret", 1),)) if count < 5 else film
+        film._replace(tags=(("secret", 1),)) if count < 5 else film
         for film, count in zip(DATASET.films, RATINGS.film_counts, strict=True)
     ]
     lists = [

@@ -197,7 +197,7 @@ def test_a_film_keeps_its_facts_when_it_gains_an_id_without_the_service(graph, l
 def test_a_series_keeps_the_name_that_the_catalogue_has_for_it(graph, loaded):
     graph.film("Alien", "1979-05-25", imdb="tt0078748", series="Alien")
     graph.film("Alien Again", "2024-08-16", sitelinks=40, series="Alien")
-    known = [replace(film, series=f"{film.title} Collection") for film in KNOWN]
+    known = [film._replace(series=f"{film.title} Collection") for film in KNOWN]
     found = films(loaded({"ann.csv": export("Heat,1995")}, known))
     assert found["Alien Again (2024)"].series == "Alien Collection"
 

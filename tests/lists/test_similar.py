@@ -37,7 +37,7 @@ def list_of(film, *others):
     """The list of an unrated film with these fields, where the others are at 20, 21 and so on."""
     films = nameless(30)
     for place, fields in [(10, film), *enumerate(others, 20)]:
-        films[place] = replace(films[place], **fields)
+        films[place] = films[place]._replace(**fields)
     return lists_of(ratings_of([(0, 0, 4)], n_films=30), films)[10]
 
 
@@ -112,8 +112,8 @@ def test_with_private_members_a_rarely_rated_films_raters_and_tags_change_no_lis
 
     def scores(raters, tags, private):
         ratings = ratings_of([*rows, *((user, 39, 5, 12 * 10**8) for user in raters)])
-        films = [replace(film, tags=(("odd", 1),)) for film in dataset.films[:3]]
-        films += [*dataset.films[3:39], replace(dataset.films[39], tags=tags)]
+        films = [film._replace(tags=(("odd", 1),)) for film in dataset.films[:3]]
+        films += [*dataset.films[3:39], dataset.films[39]._replace(tags=tags)]
         return [score for block in blocks_of(ratings, films, private) for score in block.scores]
 
     one, other = ([0, 3, 6, 9], (("odd", 1),)), ([1], ())
@@ -127,8 +127,8 @@ def test_in_a_large_catalogue_a_film_beyond_the_pool_is_listed_only_for_a_link(m
     by_count = ratings.film_counts.argsort()
     (first, sequel), obscure = by_count[:2], set(by_count[:20])
     films[first], films[sequel] = (
-        replace(films[first], title="Rocky"),
-        replace(films[sequel], title="Rocky II"),
+        films[first]._replace(title="Rocky"),
+        films[sequel]._replace(title="Rocky II"),
     )
     whole = lists_of(ratings, films)
     monkeypatch.setattr("nightreel.lists.genres.POOL_FILMS", 100)

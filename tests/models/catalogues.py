@@ -7,8 +7,7 @@ SUBJECTS = ("wedding mix-up", "haunted cellar", "stranded spaceship")
 
 def described(dataset):
     films = tuple(
-        replace(
-            film,
+        film._replace(
             plot=f"A tale of a {SUBJECTS[n % 3]}, in town number{n % 7}.",
             cast=(f"Star {n % 6}", f"Extra {n}"),
             directors=(f"Director {n % 9}",),

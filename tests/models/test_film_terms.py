@@ -1,7 +1,5 @@
 """What the default model makes of metadata."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -32,7 +30,7 @@ def with_a_fan(stars=5, **shared):
     rows += [(user, film, 4, 10**8) for user in (0, 1, 2) for film in (TWIN, CONTROL)]
     titles = {LIKED: "Arrival", TWIN: "Sicario", CONTROL: "Drive"}
     films = [Film(f"new{n}", title, 2000, genres=("Western",)) for n, title in titles.items()]
-    films[:2] = [replace(film, **shared) for film in films[:2]]
+    films[:2] = [film._replace(**shared) for film in films[:2]]
     return training_on(ratings_of(rows, n_films=153), [*DATASET.films, *films])
 
 

@@ -31,5 +31,7 @@ def test_background_work_begins_unasked_and_fails_in_the_reader():
 
     with pytest.raises(ZeroDivisionError), in_background(share, 0):
         assert begun.wait(60)
-    with in_background(share, 4) as future:
-        assert future.result() == 0.25
+    done = []
+    with in_background(done.append, 4):
+        pass
+    assert done == [4]

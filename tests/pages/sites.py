@@ -44,7 +44,7 @@ def small():
 
 def with_films(dataset, **changes):
     """`with_films(dataset, f2={"title": "Heat"})` changes the film whose id is 2."""
-    films = tuple(replace(film, **changes.get(f"f{film.id}", {})) for film in dataset.films)
+    films = tuple(film._replace(**changes.get(f"f{film.id}", {})) for film in dataset.films)
     return replace(dataset, films=films)
 
 

@@ -125,7 +125,7 @@ def test_someone_with_nothing_left_to_see_has_an_empty_list_and_a_valid_feed():
 @example("<b>A</b> &amp; ]]> {{ 7 }} \"'\x1b[31m\x0b\uffff 千")
 def test_text_stays_text(title):
     dataset = planted(n_users=6, n_films=6, per_user=5)
-    films = tuple(replace(film, title=f"A{title}", year=None) for film in dataset.films)
+    films = tuple(film._replace(title=f"A{title}", year=None) for film in dataset.films)
     site = site_of(changed(dataset, films=films), title=f"A{title}")
     parsed(site)
     shown = ElementTree.fromstring(site["users/1.atom"]).find(f"{ATOM}entry/{ATOM}title")
@@ -202,7 +202,7 @@ def test_a_films_page_has_open_graph_tags_and_an_address_where_that_is_known(bas
 
 def test_a_shared_director_is_named_as_text_until_the_rating_is_withdrawn(tmp_path):
     dataset = planted()
-    films = [replace(it, directors=(f"<i>{n % 30}",)) for n, it in enumerate(dataset.films)]
+    films = [it._replace(directors=(f"<i>{n % 30}",)) for n, it in enumerate(dataset.films)]
     dataset = replace(dataset, films=tuple(films))
     first = write(tmp_path / "first", dataset, model="nightreel")
     credited = "select user_id, because_film_id from feed_entries where reason like 'Also by%'"

@@ -52,7 +52,7 @@ def test_a_rarely_rated_film_shows_no_figure(site):
 def test_no_public_file_depends_on_the_ratings_of_a_film_under_five_raters(private, leaks):
     def public_files(rare_ratings):
         dataset = club(rare_ratings)
-        films = [replace(f, year=1990 + n, genres=("Drama",)) for n, f in enumerate(dataset.films)]
+        films = [f._replace(year=1990 + n, genres=("Drama",)) for n, f in enumerate(dataset.films)]
         site = site_of(replace(dataset, films=tuple(films)), private=private)
         return {path: text for path, text in site.items() if not path.startswith("users/")}
 

@@ -229,7 +229,7 @@ def assert_same_list(visitor, path, out):
 def test_the_browser_and_python_agree_on_credits(page, tmp_path):
     dataset = described(planted())
     films = [
-        replace(film, directors=(f"<i>Director {n % 27}",)) for n, film in enumerate(dataset.films)
+        film._replace(directors=(f"<i>Director {n % 27}",)) for n, film in enumerate(dataset.films)
     ]
     dataset = replace(dataset, films=tuple(films))
     write(tmp_path, dataset)

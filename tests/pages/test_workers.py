@@ -1,13 +1,15 @@
-"""Pages drawn by a pool of processes, which is here made to take on a small site."""
+"""Pages drawn by a second process, which is here made to take on a small site."""
 
 import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import Future
 from multiprocessing import active_children
 
 import pytest
 
+from nightreel import processes
 from nightreel.errors import NightreelError
 from nightreel.pages import workers
 from nightreel.pages.site import render_site
@@ -29,11 +31,14 @@ os.kill(os.getpid(), signal.SIGKILL)
 def database(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     monkeypatch.setattr(workers, "PAGES_PER_TASK", 3)
+    # So that every page is given to the worker, and none is taken back.
+    monkeypatch.setattr(processes, "TASKS_AHEAD", 10**6)
+    monkeypatch.setattr(Future, "cancel", lambda _: False)
     yield write(tmp_path, small())
     assert not active_children()
 
 
-def test_the_pool_draws_the_same_site_and_leaves_no_file(database, monkeypatch):
+def test_the_worker_draws_the_same_site_and_leaves_no_file(database, monkeypatch):
     def drawn_here(*arguments):
         raise AssertionError("No worker drew this page")
 
@@ -61,7 +66,7 @@ def test_a_killed_worker_is_an_error(database):
         list(pages)
 
 
-def test_the_workers_end_when_their_reader_stops(database):
+def test_the_worker_ends_when_its_reader_stops(database):
     pages = render_site(database, SiteOptions())
     next(pages)
     assert active_children()
@@ -70,6 +75,6 @@ def test_the_workers_end_when_their_reader_stops(database):
 
 
 def test_no_worker_outlives_a_killed_build(database):
-    # The workers share the build's output, so it stays open for as long as any of them lives.
+    # The worker shares the build's output, so it stays open for as long as the worker lives.
     command = [sys.executable, "-c", KILLED_BUILD, database]
     assert subprocess.run(command, capture_output=True, timeout=60).returncode == -signal.SIGKILL

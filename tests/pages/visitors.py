@@ -41,12 +41,12 @@ def cinema(imdb=True, **changes):
     """Planted ratings of FILMS and others. `f6={"title": "Up"}` changes the film whose id is 6."""
     dataset = planted(n_films=90)
     films = [
-        replace(film, id=f"x{film.id}", minutes=80 + n) for n, film in enumerate(dataset.films)
+        film._replace(id=f"x{film.id}", minutes=80 + n) for n, film in enumerate(dataset.films)
     ]
     for place, (film_id, (text, imdb_id)) in enumerate(FILMS.items()):
         details = {"id": film_id, "imdb_id": imdb_id if imdb else None}
         details |= parse_title(text)._asdict() | changes.get(f"f{film_id}", {})
-        films[place] = replace(films[place], **details)
+        films[place] = films[place]._replace(**details)
     return replace(dataset, films=tuple(films))
 
 

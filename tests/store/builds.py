@@ -7,6 +7,7 @@ from unittest.mock import patch
 from nightreel.domain.dataset import Origin
 from nightreel.domain.paths import DATABASE, page_name
 from nightreel.pipeline import make_database
+from nightreel.processes import Worker
 from nightreel.serve.datasette_files import datasette_files
 from nightreel.settings import Settings, SiteOptions
 from nightreel.store.read import BuildRecord
@@ -66,9 +67,10 @@ def write(
     settings = Settings(site=SiteOptions(film_page_min_ratings=page_min_ratings))
     pages = [f"users/{page_name(user)}.html" for user in dataset.members.ids]
     record = replace(RECORD, **record)
-    with patch("nightreel.pipeline.train", return_value=trained) if trained else nullcontext():
+    given = patch("nightreel.pipeline.train", return_value=trained) if trained else nullcontext()
+    with given, Worker() as worker:
         make_database(
-            path, dataset, settings, record, pages, background=background, previous=previous
+            path, dataset, settings, record, pages, worker, background=background, previous=previous
         )
     return path
 
@@ -88,5 +90,5 @@ def film_club():
     dataset = planted()
     films = list(dataset.films)
     for place, details in enumerate(AWKWARD):
-        films[place] = replace(films[place], **details)
+        films[place] = films[place]._replace(**details)
     return changed(dataset, films=tuple(films), origin=ORIGIN)

@@ -95,7 +95,7 @@ def test_ratings_and_tags_of_a_film_with_under_five_raters_show_only_in_public(t
         dataset,
         ratings=replace(dataset.members.ratings, stars=stars),
         films=tuple(
-            replace(film, tags=(("mine", 1),)) if withheld else film
+            film._replace(tags=(("mine", 1),)) if withheld else film
             for film, withheld in zip(dataset.films, rare, strict=True)
         ),
     )

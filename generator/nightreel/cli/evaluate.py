@@ -19,7 +19,7 @@ from nightreel.cli.options import (
 )
 from nightreel.cli.output import Output, note, print_rows
 from nightreel.domain.resolver import Resolver
-from nightreel.domain.titles import parse_typed
+from nightreel.domain.titles import dated_title, parse_typed
 from nightreel.errors import NightreelError
 from nightreel.evaluation import results
 from nightreel.models.registry import MODELS
@@ -127,7 +127,7 @@ def _print_data(found: results.Comparison, table: str, output: Output) -> None:
 
 
 def _print_tables(found: results.Comparison, only: str | None, dataset: "Dataset") -> None:
-    titles = {it.id: it.title + (f" ({it.year})" if it.year else "") for it in dataset.films}
+    titles = {it.id: dated_title(it.title, it.year) for it in dataset.films}
     parts = {
         "scores": list(results.score_tables(found)),
         "curves": [results.curve_table(found)],

@@ -9,6 +9,7 @@ from nightreel.cli.options import background_option, data_option, library_option
 from nightreel.cli.output import note, print_rows
 from nightreel.domain.film import Film
 from nightreel.domain.plain_text import counted
+from nightreel.domain.titles import dated_title
 from nightreel.progress import Notes
 
 COLUMNS = ("title", "year", "film", "candidates", "members")
@@ -60,5 +61,5 @@ def matches(data: str | None, background: str | None, library: str | None, out: 
 
 def _named(film: Film) -> str:
     """With its IMDb id, by which the owner can tell it from a namesake."""
-    year = f" ({film.year})" if film.year else ""
-    return f"{film.title}{year}{f' {film.imdb_id}' if film.imdb_id else ''}, id {film.id}"
+    imdb_id = f" {film.imdb_id}" if film.imdb_id else ""
+    return f"{dated_title(film.title, film.year)}{imdb_id}, id {film.id}"

@@ -1,14 +1,14 @@
 """What the catalogue knows of one film."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 LEADING_CAST = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Film:
+class Film(NamedTuple):
+    """A tuple, since a frozen dataclass takes several times as long to make, copy and pickle."""
+
     id: str
     title: str  # as people say it: "The Matrix", with no year
     year: int | None = None

@@ -1,20 +1,6 @@
-"""An entry of a user's list, and the words for why it is there."""
-
-from typing import NamedTuple
+"""What every interface shows alike of a list's entry: its score, and the words for its reason."""
 
 SCORE_DECIMALS = 6
-
-
-class Entry(NamedTuple):
-    """The fields are the columns that every table of lists has. `schema.sql` describes them."""
-
-    rank: int
-    film_id: str
-    score: float
-    predicted_rating: float | None
-    because_film_id: str | None
-    reason: str | None
-    match: int | None
 
 
 def because_of(

@@ -4,7 +4,6 @@ A figure, tag or vector drawn from a handful of ratings can tell who gave them.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from nightreel import CLUB_SIZE
 from nightreel.domain.film import Film
@@ -22,7 +21,10 @@ def publishable(ratings: Ratings, private: bool) -> Mask:
 
 
 def without_withheld_tags(films: Sequence[Film], shown: Mask) -> list[Film]:
-    return [film if ok else replace(film, tags=()) for film, ok in zip(films, shown, strict=True)]
+    return [
+        film._replace(tags=()) if film.tags and not ok else film
+        for film, ok in zip(films, shown, strict=True)
+    ]
 
 
 def publishes_quality(private: bool, members: int) -> bool:

@@ -56,7 +56,7 @@ def untagged(films: Sequence[Film]) -> list[Film]:
     People tag what they have rated, and a film's tags do not say who gave them or when. So they
     cannot be split as ratings are, and would tell of the hidden ones.
     """
-    return [replace(film, tags=()) if film.tags else film for film in films]
+    return [film._replace(tags=()) if film.tags else film for film in films]
 
 
 def _of_some_users(ratings: Ratings, share: float) -> Mask:

@@ -104,6 +104,10 @@ def parse_title(text: str) -> Title:
     )
 
 
+def dated_title(title: str, year: int | None) -> str:
+    return f"{title} ({year})" if year else title
+
+
 def parse_typed(text: str) -> Title:
     """As `parse_title`, but the year needs no brackets: "the matrix 1999"."""
     return parse_title(_BARE_YEAR.sub(r" (\1)", text))

@@ -12,7 +12,7 @@ import pandas as pd
 
 from nightreel.domain.film import Film
 from nightreel.domain.title_forms import forms_of
-from nightreel.domain.titles import parse_title, search_key
+from nightreel.domain.titles import dated_title, parse_title, search_key
 from nightreel.ingest.film_details import details_in, with_details
 from nightreel.ingest.indexing import indices_of
 from nightreel.ingest.sources.files import DataFile
@@ -58,21 +58,21 @@ def is_titled_by_id(film: Film) -> bool:
 
 def title_as_id(title: str, year: int | None) -> str:
     """Where films have no ids, a column of years is what tells a remake from its original."""
-    return f"{title} ({year})" if year and not parse_title(title).year else title
+    return dated_title(title, year) if year and not parse_title(title).year else title
 
 
 def with_titles(film: Film, titles: Iterable[str]) -> Film:
     """Also known by these. The first takes the place of a title that stands in for none."""
     titles = [title for title in titles if title]
     if titles and _is_placeholder(film) and not titles[0].startswith("Untitled"):
-        film = replace(film, title=titles[0])
+        film = film._replace(title=titles[0])
     titles = [title for title in titles if not title.startswith("Untitled ")]
     known = {_spelling(title) for title in (film.title, *film.other_titles)}
     new: dict[tuple[str, str], str] = {}
     for title in titles:
         if _spelling(title) not in known:
             new.setdefault(_spelling(title), title)
-    return replace(film, other_titles=(*film.other_titles, *new.values())) if new else film
+    return film._replace(other_titles=(*film.other_titles, *new.values())) if new else film
 
 
 def _spelling(title: str) -> tuple[str, str]:
@@ -126,7 +126,7 @@ def read_catalogue(file: DataFile, notes: Notes, progress: Progress) -> Films:
             cells["genres"] = "|".join(genre for genre in ML_100K_GENRES if cells[genre] == "1")
         film = film_of(cells.get("film", ""), cells)
         if not has_ids:
-            film = replace(film, id=title_as_id(cells["title"], film.year))
+            film = film._replace(id=title_as_id(cells["title"], film.year))
         if (earlier := films.setdefault(film.id, film)) is film:
             continue
         if (earlier.title, earlier.year) != (film.title, film.year):
@@ -156,7 +156,7 @@ def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
     if all(genre == usual for genre, usual in spelling.items()):
         return films
     return [
-        replace(film, genres=tuple(dict.fromkeys(spelling[genre] for genre in film.genres)))
+        film._replace(genres=tuple(dict.fromkeys(spelling[genre] for genre in film.genres)))
         for film in films
     ]
 
@@ -197,7 +197,7 @@ def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
     tags: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for film, tag, users in counted.itertuples(index=False, name=None):
         tags[film_ids[film]].append((names[tag], users))
-    return films | {id_: replace(films[id_], tags=tuple(own)) for id_, own in tags.items()}
+    return films | {id_: films[id_]._replace(tags=tuple(own)) for id_, own in tags.items()}
 
 
 def _is_tag(cell: str) -> bool:

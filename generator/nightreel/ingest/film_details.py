@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +30,7 @@ def details_in(cells: Mapping[str, str]) -> dict[str, Any]:
 def with_details(film: Film, cells: Mapping[str, str]) -> Film:
     """The film with whatever it lacked and the cells can give."""
     details = details_in(cells)
-    return replace(film, **{name: details[name] for name in details if not getattr(film, name)})
+    return film._replace(**{name: details[name] for name in details if not getattr(film, name)})
 
 
 def year_in(cell: str) -> int | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from nightreel.domain.ratings import NO_DATE
 from nightreel.domain.resolver import Mention, Resolver
+from nightreel.domain.titles import dated_title
 from nightreel.errors import NightreelError
 from nightreel.ingest.catalogue import Films
 from nightreel.ingest.exports.entries import mention_in
@@ -52,8 +53,10 @@ def read_film_list(path: Path, catalogue: Films) -> FilmList:
         if match.sure:
             found.append(match.sure)
         else:
-            others = sorted(_name(catalogue[id_].title, catalogue[id_].year) for id_ in match.ids)
-            name = _name(mention.title or mention.imdb_id or "", mention.year)
+            others = sorted(
+                dated_title(catalogue[id_].title, catalogue[id_].year) for id_ in match.ids
+            )
+            name = dated_title(mention.title or mention.imdb_id or "", mention.year)
             unknown.append(f"{name}, which could be {' or '.join(others)}" if others else name)
     return FilmList([*dict.fromkeys(found)], [*dict.fromkeys(unknown)])
 
@@ -86,10 +89,6 @@ def _dated(mention: Mention, resolver: Resolver) -> Mention:
     if dated and not resolver.resolve(mention).sure:
         return mention._replace(title=dated[1], year=int(dated[2]))
     return mention
-
-
-def _name(title: str, year: int | None) -> str:
-    return f"{title} ({year})" if year else title
 
 
 def _rows(

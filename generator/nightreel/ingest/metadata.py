@@ -1,7 +1,6 @@
 """Add plots, cast and crew from The Movies Dataset, whose ids are TMDB's and never ours."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from nightreel.domain.film import Film
@@ -114,7 +113,7 @@ def _with_tmdb_ids(films: Films, movies: DataFile) -> Films:
     # A close match needs a year to be close to, and a row that no film is linked to already.
     free = {row.id for row in rows if row.year} - {film.tmdb_id for film in films.values()}
     return films | {
-        film_id: replace(films[film_id], tmdb_id=match.sure)
+        film_id: films[film_id]._replace(tmdb_id=match.sure)
         for film_id, match in zip(wanted, map(matches.__getitem__, wanted.values()), strict=True)
         if match.sure and (match.fit < Fit.CLOSE or match.sure in free)
     }
@@ -124,4 +123,4 @@ def _described(film: Film, cells: dict[str, str], genres: set[str]) -> Film:
     """The catalogue's word stands, and the metadata adds no genre to those that it uses."""
     titles = (" ".join(cells.get(role, "").split()) for role in ("title", "original"))
     full = with_details(with_titles(film, titles), cells)
-    return full if film.genres else replace(full, genres=genres_among(full.genres, genres))
+    return full if film.genres else full._replace(genres=genres_among(full.genres, genres))

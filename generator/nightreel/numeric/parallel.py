@@ -44,11 +44,11 @@ def in_parallel(
 
 
 @contextmanager
-def in_background(work: Callable[..., Result], *arguments: object) -> Iterator[Future[Result]]:
+def in_background(work: Callable[..., object], *arguments: object) -> Iterator[None]:
     """Run it in a thread during the block, which ends once it is done, and raises its error."""
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work, *arguments)
         try:
-            yield future
+            yield
         finally:
             future.result()

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableMapping
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
@@ -17,12 +18,18 @@ ENCODING = "utf-8-sig"  # some editors begin a file with a byte order mark
 SHIPPED = Path(str(files("nightreel.templates")))
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """No template has globals of its own, and a ChainMap is slow to copy for every page."""
+        return self.globals
+
+
 def environment(overrides: Path | None) -> Environment:
     """An overriding template can extend the one that it replaces, as `nightreel/NAME`."""
     for path in files_of("", "*.html", overrides).values():
         _read(path)  # Jinja would not say which file it cannot decode
     shipped = PrefixLoader({"nightreel": FileSystemLoader(SHIPPED)})
-    return Environment(
+    return _Environment(
         loader=ChoiceLoader([FileSystemLoader(_folders(overrides)[::-1], ENCODING), shipped]),
         autoescape=True,
         undefined=StrictUndefined,

@@ -10,9 +10,11 @@ from jinja2.runtime import Macro
 from markupsafe import escape
 
 from nightreel.pages.covers import Cover, cover_of
-from nightreel.store.sql import statements
+from nightreel.store.sql import plain_rows, statements
 
 SQL = statements("pages/sql/site")
+
+PARTS_KEPT = 30_000  # of a kind, where a large site would have too many to keep them all
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +26,7 @@ class ListedFilm:
     title: str
     year: int | None
     genres: list[str]
+    cover: Cover
     minutes: int | None
     votes: int | None
     mean: float | None
@@ -31,12 +34,11 @@ class ListedFilm:
     tier: str | None
     imdb_id: str | None
     page: str | None  # None if the owner left its page out
+    url: str | None  # where to watch it
+    poster: str | None  # its path within the site
+    sitelinks: int
     few_votes: bool  # too few to be ranked among the rest
-    cover: Cover
-    held: bool = True  # False if there is a library that lacks it
-    url: str | None = None  # where to watch it
-    poster: str | None = None  # its path within the site
-    sitelinks: int = 0
+    held: bool  # False if there is a library that lacks it
 
     @property
     def decade(self) -> int | None:
@@ -45,29 +47,11 @@ class ListedFilm:
 
 def read_films(db: sqlite3.Connection) -> dict[str, ListedFilm]:
     """Every film by its id, in chart order."""
-    films = {}
-    for row in db.execute(SQL["films"]):
-        genres = json.loads(row["genres"])
-        films[row["id"]] = ListedFilm(
-            id=row["id"],
-            position=row["position"],
-            title=row["title"],
-            year=row["year"],
-            genres=genres,
-            minutes=row["minutes"],
-            votes=row["ratings_count"],
-            mean=row["mean_rating"],
-            weighted=row["weighted_rating"],
-            tier=row["tier"],
-            imdb_id=row["imdb_id"],
-            page=row["page"] if row["has_page"] else None,
-            few_votes=bool(row["few_votes"]),
-            cover=cover_of(row["title"], row["year"], genres),
-            held=bool(row["held"]),
-            url=row["url"],
-            poster=row["poster"],
-            sitelinks=row["sitelinks"],
-        )
+    films, genres_in = {}, cache(json.loads)
+    for id_, position, title, year, genres, *facts, few_votes, held in plain_rows(db, SQL["films"]):
+        genres = genres_in(genres)
+        named = id_, position, title, year, genres, cover_of(title, year, genres)
+        films[id_] = ListedFilm(*named, *facts, bool(few_votes), bool(held))  # type: ignore[call-arg]
     return films
 
 
@@ -88,14 +72,12 @@ class Cards:
 
         self.cover = once("cover")
         self.link = once("link")
-        heading, plain = macros("cards.html", "heading"), once("heading")
+        self._films, self._root = films, root
+        self._heading, self._usual_heading = macros("cards.html", "heading"), once("heading")
 
-        @cache
-        def heading_in(film_id: str, genre: str = "") -> str:
-            """A heading shows two genres. In a genre's list, that genre is one of them."""
-            film = films[film_id]
-            if genre not in film.genres[2:]:
-                return plain(film_id)
-            return str(heading(replace(film, genres=[film.genres[0], genre]), root))
-
-        self.heading = heading_in
+    def heading(self, film_id: str, genre: str) -> str:
+        """A heading shows two genres. In a genre's list, that genre is one of them."""
+        film = self._films[film_id]
+        if genre not in film.genres[2:]:
+            return self._usual_heading(film_id)
+        return str(self._heading(replace(film, genres=[film.genres[0], genre]), self._root))

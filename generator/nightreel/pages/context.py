@@ -23,6 +23,7 @@ from nightreel.pages.friends import Friends
 from nightreel.settings import SiteOptions
 from nightreel.store.forecasts import has_forecasts
 from nightreel.store.read import counts_plays, has_library, open_database, read_record
+from nightreel.store.sql import plain_rows
 
 LEAST_SHARE_DATED = 0.9
 FRAME = ("assets", "masthead", "search_form", "colophon")
@@ -47,8 +48,6 @@ class Site:
 
     def __init__(self, db: sqlite3.Connection, options: SiteOptions) -> None:
         self.db = db
-        self._plain = db.cursor()
-        self._plain.row_factory = None
         self.options = options
         self.build = read_record(db)
         self.base_url = self.build.base_url
@@ -101,8 +100,7 @@ class Site:
         return path, html.encode()
 
     def rows(self, sql: str, *parameters: str) -> list[Any]:
-        """Plain tuples, which are quicker to make than named rows."""
-        return self._plain.execute(sql, parameters).fetchall()
+        return plain_rows(self.db, sql, *parameters).fetchall()
 
     def macro(self, template: str, name: str) -> Macro:
         loaded = self.templates.get_template(template)

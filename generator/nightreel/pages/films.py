@@ -4,19 +4,18 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from markupsafe import Markup
 
+from nightreel.domain.titles import dated_title
 from nightreel.pages.assets import File
-from nightreel.pages.cards import ListedFilm, as_html
+from nightreel.pages.cards import PARTS_KEPT, ListedFilm, as_html
 from nightreel.pages.context import Site, root_of
 from nightreel.pages.figures import histogram
 from nightreel.store.sql import statements
 
 SQL = statements("pages/sql/films")
-
-PARTS_KEPT = 30_000
 
 
 class FilmPage:
@@ -32,6 +31,10 @@ class FilmPage:
         self.verdict = lru_cache(PARTS_KEPT)(self._verdict)
         self.namesakes = Counter((film.title, film.year) for film in site.films.values())
         bins = [rating for (rating,) in site.rows(SQL["histogram_bins"])]
+        # In a large catalogue few films have any of these, and each query counts.
+        self.credited, self.tagged = (
+            {*chain(*site.rows(SQL[it]))} for it in ("credited", "tagged")
+        )
         self.step = min([site.scale.star, *(high - low for low, high in pairwise(bins))])
 
     def __call__(self, path: str, film: ListedFilm) -> File:
@@ -42,13 +45,14 @@ class FilmPage:
             details
         )
         credits = defaultdict(list)
-        for role, name in site.rows(SQL["credits"], film.id):
+        for role, name in site.rows(SQL["credits"], film.id) if film.id in self.credited else ():
             credits[role].append(name)
         similar = [
             f"<li>{cover(other)}<p>{as_html(reason)}</p></li>"
             for other, reason in site.rows(SQL["similar"], film.id)
         ]
-        counts = tuple(site.rows(SQL["histogram"], film.id))
+        counts = tuple(site.rows(SQL["histogram"], film.id)) if film.votes else ()
+        tags = site.rows(SQL["tags"], film.id) if film.id in self.tagged else ()
         return site.page(
             path,
             "film.html",
@@ -59,7 +63,7 @@ class FilmPage:
             verdict=self.verdict(film.votes, film.mean, film.weighted, film.tier, counts),
             members_count=members_count,
             members_mean=members_mean,
-            other_titles=json.loads(other_titles),
+            other_titles=json.loads(other_titles) if other_titles else [],
             tagline=tagline,
             plot=plot,
             series=series,
@@ -69,13 +73,13 @@ class FilmPage:
             cast=self._people(credits["cast"], root),
             companies=", ".join(credits["company"]),
             keywords=" · ".join(credits["keyword"]),
-            tags=" · ".join([tag for (tag,) in site.rows(SQL["tags"], film.id)]),
+            tags=" · ".join(chain(*tags)),
             similar=Markup("\n".join(similar)),
         )
 
     def _name(self, film: ListedFilm) -> str:
         """One that no other film's page has."""
-        name = f"{film.title} ({film.year})" if film.year else film.title
+        name = dated_title(film.title, film.year)
         return name if self.namesakes[film.title, film.year] == 1 else f"{name}, film {film.id}"
 
     def _people(self, names: list[str], root: str) -> str:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from nightreel.domain.plain_text import counted
 from nightreel.pages.assets import File
+from nightreel.pages.cards import ListedFilm
 from nightreel.pages.context import Site
 from nightreel.pages.covers import hue_of
 from nightreel.pages.figures import Bar, Figure, bars, columns, lines, seats
@@ -94,7 +95,10 @@ def _sparsity(site: Site) -> Iterator[Figure]:
 
 
 def _genres(site: Site) -> Iterator[Figure]:
-    genres = {name: [it for it in site.films.values() if name in it.genres] for name in site.genres}
+    genres: dict[str, list[ListedFilm]] = {name: [] for name in site.genres}
+    for film in site.films.values():
+        for name in film.genres:
+            genres[name].append(film)
     sizes = Counter({name: len(films) for name, films in genres.items()})
     if not sizes:
         return

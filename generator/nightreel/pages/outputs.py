@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from uuid import NAMESPACE_URL, uuid5
 
 from nightreel.domain.list_entry import because_of
+from nightreel.domain.titles import dated_title
 from nightreel.pages.assets import File
 from nightreel.pages.cards import ListedFilm
 from nightreel.pages.context import Site, root_of
@@ -69,8 +70,8 @@ def atom_feed(site: Site, user: sqlite3.Row) -> File:
 
 def _searchable_title(site: Site, film: ListedFilm) -> str:
     """Without an IMDb id, Radarr takes the first film that a search for the title finds."""
-    in_doubt = not film.imdb_id and film.year and site.films_titled[film.title] > 1
-    return f"{film.title} ({film.year})" if in_doubt else film.title
+    in_doubt = not film.imdb_id and site.films_titled[film.title] > 1
+    return dated_title(film.title, film.year) if in_doubt else film.title
 
 
 def _top_of(site: Site, user: sqlite3.Row) -> str:

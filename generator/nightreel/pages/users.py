@@ -2,20 +2,17 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from hashlib import sha256
 from statistics import fmean
 
-from markupsafe import Markup
-
 from nightreel import LIST_LENGTH
-from nightreel.domain.list_entry import Entry, because_of
 from nightreel.domain.scale import LIKED
 from nightreel.pages.assets import File
-from nightreel.pages.cards import ListedFilm, as_html
-from nightreel.pages.context import Site, root_of
+from nightreel.pages.cards import ListedFilm
+from nightreel.pages.context import Site
 from nightreel.pages.covers import hue_of
 from nightreel.pages.figures import Bar, Figure, bars, columns
+from nightreel.pages.list_items import ListItems
 from nightreel.pages.together import shipped
 from nightreel.store.sql import statements
 
@@ -27,16 +24,10 @@ TASTE_GENRES = 8
 Rated = list[tuple[ListedFilm, float]]
 
 
-def user_page(site: Site, user: sqlite3.Row) -> File:
+def user_page(site: Site, items: ListItems, user: sqlite3.Row) -> File:
     found = {"": site.rows(SQL["top_list"], user["id"])}
     found |= {genre: site.rows(SQL["genre_list"], user["id"], genre) for genre in site.genres}
-    new = defaultdict(set)
-    for genre, film_id in site.rows(SQL["new_films"], user["id"]):
-        new[genre].add(film_id)
-    lists = {
-        genre: _items(site, user, map(Entry._make, rows), new[genre], genre)
-        for genre, rows in found.items()
-    }
+    lists = {genre: items(user, rows, genre) for genre, rows in found.items()}
     disliked = [site.films[film] for (film,) in site.rows(SQL["disliked"], user["id"])]
     rated = [(site.films[film], rating) for film, rating in site.rows(SQL["ratings"], user["id"])]
     wanted = site.rows(SQL["watchlist"], user["id"])
@@ -48,7 +39,7 @@ def user_page(site: Site, user: sqlite3.Row) -> File:
         # Any page of the host can read a key of the storage, so it must not give the address away.
         storage_key=sha256(user["page"].encode()).hexdigest()[:16],
         forecast=shipped(site, user["id"]) if hidden and site.has_forecasts else None,
-        watchlist=_items(site, user, map(Entry._make, wanted[:LIST_LENGTH]), set()),
+        watchlist=items(user, wanted[:LIST_LENGTH]),
         watchlist_count=len(wanted),
         ratings_count=user["ratings_count"],
         mean_rating=user["mean_rating"],
@@ -71,28 +62,6 @@ def user_page(site: Site, user: sqlite3.Row) -> File:
             if figure
         ],
     )
-
-
-def _items(
-    site: Site, user: sqlite3.Row, entries: Iterable[Entry], new: set[str], genre: str = ""
-) -> Markup:
-    """The items of one list. A site has 400 for each user, too many for a template's loop."""
-    cards, rates, items = site.cards(root_of(user["page"])), user["ratings_count"] > 0, []
-    for _, film_id, _, predicted, because, reason, match in entries:
-        figures = f"<b>{match}% match</b>" if match else ""
-        if predicted is not None:
-            figures += f" ★ {predicted:.{site.decimals}f} predicted"
-        if film_id in new:
-            figures += " <mark>New</mark>"
-        why = as_html(reason or "")
-        if because:
-            liked, title = site.films[because], site.films[film_id].title
-            why = because_of(cards.link(because), liked.title, liked.year, title, rates, why)
-        lines = f"{cards.heading(film_id, genre)}<p>{figures}</p>{why and f'<p>{why}</p>'}"
-        if site.friends and (praise := site.friends.praise(film_id, user["id"], site.scale)):
-            lines += f"<p>{as_html(praise)}</p>"
-        items.append(f'<li data-film="{site.films[film_id].position}">{lines}</li>')
-    return Markup("\n".join(items))
 
 
 def _genres(site: Site, rated: Rated) -> Figure | None:

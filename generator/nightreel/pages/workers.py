@@ -1,15 +1,12 @@
 """The pages that take nearly all of the time: the films', the users' and the insights.
 
-The worker processes start from this module, so it imports no numerical library.
+A worker may start from this module, so it imports no numerical library.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
-from itertools import islice
-from operator import call
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,16 +15,15 @@ from nightreel.pages.cards import SQL
 from nightreel.pages.context import Site, open_site
 from nightreel.pages.films import FilmPage
 from nightreel.pages.insights import insights_page
+from nightreel.pages.list_items import ListItems
 from nightreel.pages.outputs import atom_feed, json_list
 from nightreel.pages.users import user_page
-from nightreel.processes import Workers
+from nightreel.processes import Worker
 from nightreel.progress import Progress
 from nightreel.settings import SiteOptions
 
 WORTH_SHARING = 2000  # pages; fewer are drawn before a worker has started
-WORKERS = 2  # each holds its own copy of the catalogue
-PAGES_PER_TASK = 100
-TASKS_AHEAD = 40  # so that the pages of a large site never all wait at once
+PAGES_PER_TASK = 200
 
 Drawing = Callable[[], File]
 
@@ -35,51 +31,40 @@ _open_until_exit = ExitStack()
 
 
 @contextmanager
-def film_and_user_pages(site: Site, database: Path, progress: Progress) -> Iterator[Iterator[File]]:
-    """Workers begin on them at once, so the caller can draw other files before it reads these.
+def film_and_user_pages(
+    site: Site, database: Path, worker: Worker, progress: Progress
+) -> Iterator[Iterator[File]]:
+    """The worker begins on them at once, so the caller can draw other files before it reads these.
 
-    Pages come back in files beside the database, in a folder that is private and is cleared.
+    Its pages come back in files beside the database, in a folder that is private and is cleared.
     """
     drawings = _drawings(site)
-    if len(drawings) < WORTH_SHARING:
-        yield progress.track(map(call, drawings), "Drawing pages", len(drawings))
-        return
-
-    def begin(start: int) -> tuple[slice, Callable[[], list[File]]]:
-        part = slice(start, start + PAGES_PER_TASK)
-        return part, workers.run(Path(folder), _draw, database, site.options, part)
-
-    def collect() -> Iterator[File]:
-        while pending:
-            part, task = pending.popleft()
-            pending.extend(islice(tasks, 1))
-            try:
-                pages = task()
-            except BrokenProcessPool:
-                raise
-            except Exception:  # drawn here, it fails with the template's line in its traceback
-                pages = [*map(call, drawings[part])]
-            yield from pages
-
-    with TemporaryDirectory(dir=database.parent) as folder, Workers() as workers:
-        workers.start(WORKERS)
-        tasks = map(begin, range(0, len(drawings), PAGES_PER_TASK))
-        pending = deque(islice(tasks, TASKS_AHEAD))
-        yield progress.track(collect(), "Drawing pages", len(drawings))
+    parts = [slice(it, it + PAGES_PER_TASK) for it in range(0, len(drawings), PAGES_PER_TASK)]
+    with TemporaryDirectory(dir=database.parent) as folder, worker:
+        if len(drawings) >= WORTH_SHARING:
+            worker.start()
+        there, here = partial(_draw_in_worker, database, site.options), partial(_draw, drawings)
+        pages = chain.from_iterable(worker.share(Path(folder), parts, there, here))
+        yield progress.track(pages, "Drawing pages", len(drawings))
 
 
 def _drawings(site: Site) -> list[Drawing]:
-    film_page = FilmPage(site)
+    film_page, items = FilmPage(site), ListItems(site)
+    of_a_user = partial(user_page, site, items), partial(json_list, site), partial(atom_feed, site)
     users = site.db.execute(SQL["users"]) if site.options.user_pages else ()
     return [
         partial(insights_page, site),
         *(partial(film_page, film.page, film) for film in site.films.values() if film.page),
-        *(partial(draw, site, it) for it in users for draw in (user_page, json_list, atom_feed)),
+        *(partial(draw, user) for user in users for draw in of_a_user),
     ]
 
 
-def _draw(database: Path, options: SiteOptions, part: slice) -> list[File]:
-    return [draw() for draw in _workers_drawings(database, options)[part]]
+def _draw(drawings: list[Drawing], part: slice) -> list[File]:
+    return [draw() for draw in drawings[part]]
+
+
+def _draw_in_worker(database: Path, options: SiteOptions, part: slice) -> list[File]:
+    return _draw(_workers_drawings(database, options), part)
 
 
 @cache

@@ -11,7 +11,7 @@ from pathlib import Path
 from nightreel.errors import NightreelError
 
 # There can be 300,000 files, and making a Path for each takes longer than renaming it.
-# ruff: noqa: PTH101, PTH102, PTH105, PTH108, PTH116
+# ruff: noqa: PTH101, PTH105, PTH108, PTH116
 
 
 class Changes:
@@ -35,13 +35,11 @@ class Changes:
             self._undo_if(lambda: not os.path.lexists(target), os.replace, old, target)
             os.unlink(target)
 
-    def make_folder(self, path: str, mode: int | None) -> None:
-        """With no `mode`, the umask decides."""
+    def put_folder(self, staged: str, path: str) -> None:
+        """One that is not there yet, with all that it holds."""
         target = self._target(path)
-        self._undo_if(lambda: os.path.lexists(target), os.rmdir, target)
-        os.mkdir(target)
-        if mode:
-            os.chmod(target, mode)
+        self._undo_if(lambda: not os.path.lexists(staged), os.replace, target, staged)
+        os.replace(staged, target)
 
     def set_mode(self, path: str, mode: int) -> None:
         target = self._target(path)

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from posixpath import dirname
 
 from filelock import FileLock, Timeout
 
@@ -24,7 +23,7 @@ from nightreel.publish.secret import NEXT_SECRET_FILE, SECRET_FILE, Secret
 from nightreel.store.read import BuildRecord
 
 # There can be 300,000 files, and making a Path for each takes longer than renaming it.
-# ruff: noqa: PTH101, PTH116, PTH123
+# ruff: noqa: PTH101, PTH102, PTH116, PTH123
 
 # One in each folder, since they may be different mounts and a rename cannot cross those.
 STAGING = ".nightreel-staging"
@@ -50,6 +49,7 @@ class Staging:
         self._missing: set[str] = set()
         # Whether each exists, of those that are no obstacle. The owner may make the roots links.
         self._folders = dict.fromkeys(ROOTS, True)
+        self._staged_folders: dict[str, str] = {}
         self._private = False
         # These are the likeliest clashes, so report them before the slow work.
         self._claim(HOME_PAGE)
@@ -85,9 +85,11 @@ class Staging:
         database = entry_of(self._temporary(DATABASE))
         assert database
         files = self._files | {DATABASE: database}
+        new_folders = sorted(folder for folder, exists in self._folders.items() if not exists)
+        one_by_one = [path for path in self._written if self._folders[_folder_of(path)]]
         gone = self._ours - files.keys()
         removable = sorted(path for path in gone if self._is_plain_file(path))
-        self._check_writable([*self._written, *removable])
+        self._check_writable([*one_by_one, *new_folders, *removable])
         self._stage_manifests(record, files)
         saves_secret = secret is not None and secret.unsaved
         if secret and saves_secret:
@@ -103,10 +105,10 @@ class Staging:
                 _close_db(self._out, changes)
             if saves_secret:
                 put(NEXT_SECRET_FILE)
-            for folder in sorted({dirname(path) for path in self._missing}):
-                self._make_folder(folder, changes)
             changes.put(self._temporary(INTENT), MANIFEST)
-            for path in sorted(self._written, key=self._turn):
+            for folder in new_folders:
+                changes.put_folder(self._staged(folder), folder)
+            for path in sorted(one_by_one, key=self._turn):
                 put(path)
             for journal in JOURNALS:
                 changes.remove(journal)
@@ -134,7 +136,7 @@ class Staging:
 
     def _check_writable(self, paths: Iterable[str]) -> None:
         """Find the usual cause of failure before a visitor can see half of a build."""
-        for name in sorted(set(map(dirname, paths))):
+        for name in sorted(set(map(_folder_of, paths))):
             folder = self._out / name
             if folder.exists() and not os.access(folder, os.W_OK | os.X_OK):
                 raise cannot_change(folder, "it is not writable")
@@ -160,7 +162,7 @@ class Staging:
 
     def _claim(self, path: str) -> bool:
         """Whether a file of ours is at `path`. Anything else there stops the build."""
-        if obstacle := self._obstacle(folder := dirname(path)):
+        if obstacle := self._obstacle(folder := _folder_of(path)):
             raise self._clash(obstacle)
         mode = self._folders[folder] and self._mode(path)
         if mode and not (stat.S_ISREG(mode) and path in self._ours):
@@ -171,7 +173,7 @@ class Staging:
         """A link or a file on the way to `folder`. Through a link we would leave the output."""
         if folder in self._folders:
             return None
-        if obstacle := self._obstacle(dirname(folder)):
+        if obstacle := self._obstacle(_folder_of(folder)):
             return obstacle
         mode = self._mode(folder)
         if mode and not stat.S_ISDIR(mode):
@@ -192,19 +194,28 @@ class Staging:
             return 0
 
     def _temporary(self, path: str) -> str:
-        # Hashed, so that a private page is as hard to guess here as at its own address.
-        name = hashlib.sha256(path.encode()).hexdigest()
-        return f"{self._out}/{path.partition('/')[0]}/{STAGING}/{name}"
+        folder, _, name = path.rpartition("/")
+        return f"{self._staged(folder)}/{name}"
+
+    def _staged(self, folder: str) -> str:
+        """Where a folder's files wait. If the folder is new, one rename puts them all in place."""
+        if folder not in self._staged_folders:
+            name = hashlib.sha256(folder.encode()).hexdigest()[:32]  # since it may be a secret
+            staged = f"{self._out}/{folder.partition('/')[0]}/{STAGING}/{name}"
+            os.mkdir(staged)
+            if self._ignores_umask(folder):
+                os.chmod(staged, 0o755)
+            self._staged_folders[folder] = staged
+        return self._staged_folders[folder]
 
     def _write(self, path: str, content: bytes) -> os.stat_result:
-        temporary = self._temporary(path)
         try:
-            with open(temporary, "wb") as file:
+            with open(temporary := self._temporary(path), "wb") as file:
                 file.write(content)
         except OSError as error:
             raise NightreelError(
-                f"Cannot stage {self._out / dirname(path)}: {error.strerror}. Check that its disk "
-                "has room for a second copy. Nothing was changed."
+                f"Cannot stage {self._out / _folder_of(path)}: {error.strerror}. Check that its "
+                "disk has room for a second copy. Nothing was changed."
             ) from error
         return self._settled(path, temporary)
 
@@ -231,20 +242,19 @@ class Staging:
         """
         return path.startswith(SITE) or (self._private and path.startswith(DB))
 
-    def _make_folder(self, folder: str, changes: Changes) -> None:
-        if not (self._out / folder).is_dir():
-            self._make_folder(dirname(folder), changes)
-            changes.make_folder(folder, 0o755 if self._ignores_umask(folder) else None)
-
     def _is_plain_file(self, path: str) -> bool:
-        return not self._obstacle(dirname(path)) and stat.S_ISREG(self._mode(path))
+        return not self._obstacle(_folder_of(path)) and stat.S_ISREG(self._mode(path))
 
     def _remove_empty_folders(self, gone: set[str]) -> None:
-        for folder in sorted(set(map(dirname, gone)), reverse=True):
+        for folder in sorted(set(map(_folder_of, gone)), reverse=True):
             with suppress(OSError):  # it still holds something
                 while folder not in ROOTS and not self._obstacle(folder):
                     (self._out / folder).rmdir()
-                    folder = dirname(folder)
+                    folder = _folder_of(folder)
+
+
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
 
 
 def keep_db_closed(out: Path) -> None:

@@ -2,10 +2,9 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import compress
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 from zipfile import BadZipFile
@@ -80,7 +79,7 @@ class Learned:
         kept = self._on_site(dataset, own)
         films = [
             # Members' tags are left out: beside the background's, they could be told apart.
-            replace(dataset.films[index], tags=known[place].tags if place >= 0 else ())
+            dataset.films[index]._replace(tags=known[place].tags if place >= 0 else ())
             for index, place in zip(np.flatnonzero(kept), own[kept], strict=True)
         ]
         background = replace(self.background, tally=self.background.tally.of_films(own[kept]))
@@ -118,8 +117,7 @@ class Learned:
         )
         with one_blas_thread():
             model, modelled = BackgroundModel.fit(people.histories.seen, films, progress)
-        values_of = attrgetter(*(field.name for field in fields(Film)))
-        rows = [values_of(replace(it, tags=it.tags[:MOST_TAGS]) if it.tags else it) for it in films]
+        rows = [film._replace(tags=film.tags[:MOST_TAGS]) if film.tags else film for film in films]
         catalogue = np.frombuffer(json.dumps(rows).encode(), np.uint8)
         titled = sum(film.title != untitled(film.id) for film in films)
         background = Background(origin, people.scale, len(people.ids), titled, people.tally())

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database
 
-from nightreel.domain.list_entry import SCORE_DECIMALS, Entry
+from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.domain.scale import Scale
 from nightreel.lists.personal import Listed
 from nightreel.lists.similar import SimilarRows
@@ -17,19 +17,18 @@ from nightreel.store.insert import NULL, Texts, insert_columns
 RATING_DECIMALS = 3
 
 
-def entry_columns(listed: Listed, film_ids: Texts, scale: Scale) -> dict[str, NDArray[Any]]:
-    """A column for each field of an Entry, with NaN for null."""
+def _entry_columns(listed: Listed, film_ids: Texts, scale: Scale) -> dict[str, NDArray[Any]]:
+    """Those that every table of lists has, with NaN for null."""
     picks = listed.picks
-    columns = (
-        picks.ranks,
-        film_ids[picks.films],
-        _rounded(picks.scores),
-        predicted_ratings(picks.stars, scale),
-        film_ids[picks.because],
-        np.array([reason or NULL for reason in listed.reasons], object),
-        picks.matches,
-    )
-    return dict(zip(Entry._fields, columns, strict=True))
+    return {
+        "rank": picks.ranks,
+        "film_id": film_ids[picks.films],
+        "score": _rounded(picks.scores),
+        "predicted_rating": predicted_ratings(picks.stars, scale),
+        "because_film_id": film_ids[picks.because],
+        "reason": np.array([reason or NULL for reason in listed.reasons], object),
+        "match": picks.matches,
+    }
 
 
 def predicted_ratings(stars: Floats, scale: Scale) -> Floats:
@@ -43,7 +42,7 @@ def write_top_lists(
 ) -> None:
     for block in blocks:
         picks, genres = block.picks, np.array(block.genres, object)
-        columns = {"user_id": user_ids[picks.users]} | entry_columns(block, film_ids, scale)
+        columns = {"user_id": user_ids[picks.users]} | _entry_columns(block, film_ids, scale)
         overall, welcome = picks.subsets == 0, ~picks.unwelcome
         for table, kept, more in (
             ("recommendations", welcome & overall, {}),
@@ -66,7 +65,7 @@ def write_watchlists(
     db: Database, blocks: Iterable[Listed], user_ids: Texts, film_ids: Texts, scale: Scale
 ) -> None:
     for block in blocks:
-        columns = {"user_id": user_ids[block.picks.users]} | entry_columns(block, film_ids, scale)
+        columns = {"user_id": user_ids[block.picks.users]} | _entry_columns(block, film_ids, scale)
         del columns["match"]  # which compares a film with the whole catalogue
         insert_columns(db, "watchlists", columns)
 

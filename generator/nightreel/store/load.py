@@ -14,7 +14,7 @@ from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import HEARTED, WATCHED
 from nightreel.numeric.arrays import Floats, Indices, Mask
 from nightreel.store.read import has_library, read_scale
-from nightreel.store.sql import statements
+from nightreel.store.sql import plain_rows, statements
 
 SQL = statements("store/load")
 
@@ -33,7 +33,7 @@ def read_films(db: sqlite3.Connection) -> list[Film]:
     tags, credits = defaultdict(list), defaultdict(list)
     for film_id, _, tag, users in db.execute("select * from film_tags"):
         tags[film_id].append((tag, users))
-    for film_id, role, name in _tuples(db, SQL["credits"]):
+    for film_id, role, name in plain_rows(db, SQL["credits"]):
         credits[film_id, role].append(name)
     return [
         Film(
@@ -58,14 +58,14 @@ def read_films(db: sqlite3.Connection) -> list[Film]:
 def read_histories(db: sqlite3.Connection, user_ids: Sequence[str] | None = None) -> Histories:
     """Of these users, numbered in this order, or else of them all."""
     all_users, all_films = (
-        [id_ for (id_,) in _tuples(db, f"select id from {table} order by position")]
+        [id_ for (id_,) in plain_rows(db, f"select id from {table} order by position")]
         for table in ("users", "films")
     )
     user_ids = all_users if user_ids is None else user_ids
     keys, scale = (keys_of(user_ids), keys_of(all_films)), read_scale(db)
 
     def read(query: str, stars_of: Callable[[Floats], Floats]) -> Ratings:
-        rows = _tuples(db, SQL[query], json.dumps(user_ids))
+        rows = plain_rows(db, SQL[query], json.dumps(user_ids))
         users, films, values, times = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 4).T
         order = np.lexsort((films, users))
         users, films = users.astype(np.int32), films.astype(np.int32)
@@ -107,10 +107,3 @@ def read_library(db: sqlite3.Connection) -> Mask | None:
 
 def read_mean_rating(db: sqlite3.Connection) -> float:
     return float(db.execute(SQL["mean_rating"]).fetchone()[0])
-
-
-def _tuples(db: sqlite3.Connection, query: str, *parameters: str) -> sqlite3.Cursor:
-    """Plain tuples, which are quicker to make and to take apart than named rows."""
-    cursor = db.cursor()
-    cursor.row_factory = None
-    return cursor.execute(query, parameters)

@@ -34,6 +34,13 @@ def parameters_of(name: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r":(\w+)", query_text(name))))
 
 
+def plain_rows(db: sqlite3.Connection, query: str, *parameters: str) -> sqlite3.Cursor:
+    """Tuples, which are quicker to make than named rows."""
+    cursor = db.cursor()
+    cursor.row_factory = None
+    return cursor.execute(query, parameters)
+
+
 def run_query(db: sqlite3.Connection, name: str, **given: str | int) -> sqlite3.Cursor:
     """Run it as Datasette would: each parameter is text, and empty if it is not given."""
     values = {parameter: str(given.get(parameter, "")) for parameter in parameters_of(name)}

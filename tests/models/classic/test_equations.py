@@ -1,7 +1,5 @@
 """Each method against its equation, worked out the slow way or by a library."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -28,7 +26,7 @@ DATASET = planted(n_users=12, n_films=30, per_user=14)
 RATINGS = DATASET.members.ratings
 # Seven sets of genres, so that distances and kernels have something to tell apart.
 FILMS = [
-    replace(film, genres=tuple(it for bit, it in enumerate(TASTES) if (n % 7 + 1) >> bit & 1))
+    film._replace(genres=tuple(it for bit, it in enumerate(TASTES) if (n % 7 + 1) >> bit & 1))
     for n, film in enumerate(DATASET.films)
 ]
 FLAGS = genre_flags(FILMS)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -178,7 +177,7 @@ def _with_years(
         if mention.year and film_id in catalogue and not catalogue[film_id].year:
             votes[film_id][mention.year] += len(holders[mention])
     return {
-        film_id: replace(catalogue[film_id], year=max(sorted(years), key=years.__getitem__))
+        film_id: catalogue[film_id]._replace(year=max(sorted(years), key=years.__getitem__))
         for film_id, years in votes.items()
     }
 
@@ -190,5 +189,5 @@ def _with_facts(found: Identified, entries: Iterable[list[Entry]], catalogue: Fi
     for entry in (entry for theirs in entries for entry in theirs if entry.facts):
         if film := films.get(found.ids.get(entry.mention, "")):
             film = with_details(film, entry.facts)
-            films[film.id] = replace(film, genres=genres_among(film.genres, genres))
+            films[film.id] = film._replace(genres=genres_among(film.genres, genres))
     return films

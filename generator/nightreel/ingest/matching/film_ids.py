@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from nightreel.domain.film import Film
 from nightreel.domain.resolver import Fit, Match, Mention, Resolver, titles_of
-from nightreel.domain.titles import parse_title, search_key
+from nightreel.domain.titles import dated_title, parse_title, search_key
 from nightreel.ingest.catalogue import Films, untitled, with_titles
 from nightreel.ingest.dataset_in_progress import Doubts
 from nightreel.ingest.matching.corrections import NONE_OF_THESE, Corrections
@@ -111,7 +110,7 @@ def _spelling(mention: Mention) -> str:
         return mention.id
     if not mention.title:
         return mention.imdb_id or ""
-    return f"{mention.title} ({mention.year})" if mention.year else mention.title
+    return dated_title(mention.title, mention.year)
 
 
 def _new_ids(
@@ -147,4 +146,4 @@ def _film(film_id: str, mentions: list[Mention]) -> Film:
     # Another member's mere spelling, with or without an article, is no other title.
     titles = (title for it in mentions for title in titles_of(it))
     film = with_titles(film, [it for it in titles if search_key(it) != search_key(film.title)])
-    return replace(film, imdb_id=imdb_id, tmdb_id=tmdb_id)
+    return film._replace(imdb_id=imdb_id, tmdb_id=tmdb_id)

@@ -101,7 +101,7 @@ def with_named_holdings(draft: Draft, notes: Notes) -> Draft:
         new_id = title_as_id(film.title, film.year)
         while new_id in films:
             new_id += f" {film.imdb_id or film.tmdb_id}"
-        ids[old_id], films[new_id] = new_id, replace(film, id=new_id)
+        ids[old_id], films[new_id] = new_id, film._replace(id=new_id)
     draft = replace(draft, strays=tuple(strays)).moved(ids, films)
     if not draft.library:
         raise NightreelError(
@@ -158,7 +158,7 @@ def _described(film: Film, copies: list[Copy], genres: set[str]) -> Film:
         if not mention.title or agrees(mention, film):
             ids = {"imdb": mention.imdb_id or "", "tmdb": mention.tmdb_id or ""}
             full = with_details(full, {**cells, **ids})
-    return full if film.genres else replace(full, genres=genres_among(full.genres, genres))
+    return full if film.genres else full._replace(genres=genres_among(full.genres, genres))
 
 
 def _holding(copies: list[Copy]) -> Holding:

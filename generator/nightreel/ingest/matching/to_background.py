@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -106,14 +106,14 @@ def _merged(
             film_id = film.id
             while film_id in films or (film_id != film.id and film_id in own):
                 film_id += OWN_ID
-            films[film_id] = replace(film, id=film_id)
+            films[film_id] = film._replace(id=film_id)
         ids[film.id] = film_id
     return ids, films
 
 
 def filled_in(film: Film, own: Film) -> Film:
     """With whatever it lacks and another record of the same film has."""
-    blanks = (field.name for field in fields(Film) if not getattr(film, field.name))
+    blanks = (name for name in Film._fields if not getattr(film, name))
     facts = {name: getattr(own, name) for name in blanks if name != "other_titles"}
     titles = () if own.title == untitled(own.id) or is_titled_by_id(own) else titles_of(own)
-    return with_titles(replace(film, **facts), titles)
+    return with_titles(film._replace(**facts), titles)

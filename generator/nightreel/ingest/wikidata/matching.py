@@ -54,7 +54,7 @@ def with_wikidata(
     asked, listing = [*questions.values()], f"releases {_last_year(catalogue or draft.films)}"
     given = answers.to([*asked[:BEFORE_RELEASES], listing, *asked[BEFORE_RELEASES:]])
     releases = [
-        replace(_film_of(facts), sitelinks=entry["sitelinks"])
+        _film_of(facts)._replace(sitelinks=entry["sitelinks"])
         for entry in given[listing] or ()
         for facts in given[f"item {entry['id']}"] or ()
         if facts["title"] and "year" in facts and UNRELEASED not in facts
@@ -165,8 +165,7 @@ class _Conformer:
         genres = dict.fromkeys(name for genre in item.genres for name in self._names[genre])
         # Several names mean that Wikidata's series is a wider one, such as a studio's universe.
         names = self._series[item.series]
-        return replace(
-            item,
+        return item._replace(
             other_titles=item.other_titles[:MOST_OTHER_TITLES],
             genres=tuple(genres),
             series=next(iter(names)) if len(names) == 1 else item.series,
@@ -232,7 +231,7 @@ def _with_releases(films: Films, releases: list[Film], holders: Mapping[str, str
         film_id = title_as_id(item.title, item.year)
         if film_id in films:
             film_id += f" {item.imdb_id or item.id}"
-        films[film_id] = replace(item, id=film_id)
+        films[film_id] = item._replace(id=film_id)
     return films
 
 
@@ -248,5 +247,5 @@ def _under_earlier_ids(draft: Draft, catalogue: Films, earlier_ids: Mapping[str,
         or any(search_key(film.id).startswith(search_key(title)) for title in titles_of(film))
     }
     films = {film_id: film for film_id, film in draft.films.items() if film_id not in ids}
-    films |= {new: replace(draft.films[old], id=new) for old, new in ids.items()}
+    films |= {new: draft.films[old]._replace(id=new) for old, new in ids.items()}
     return draft.moved(ids, films)

@@ -1,5 +1,6 @@
 -- name: details
-select other_titles, tagline, plot, series, language, tmdb_id, members_count, members_mean
+select
+    nullif(other_titles, '[]'), tagline, plot, series, language, tmdb_id, members_count, members_mean
 from films where id = ?;
 
 -- name: histogram
@@ -7,6 +8,12 @@ select rating, count from film_ratings where film_id = ? order by rating;
 
 -- name: histogram_bins
 select distinct rating from film_ratings order by rating;
+
+-- name: tagged
+select distinct film_id from film_tags;
+
+-- name: credited
+select distinct film_id from film_credits;
 
 -- name: tags
 select tag from film_tags where film_id = ? order by rank limit 16;

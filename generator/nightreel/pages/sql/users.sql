@@ -1,30 +1,22 @@
+-- The three kinds of list have the same columns, which `list_items.py` reads.
+
 -- name: top_list
-select rank, film_id, score, predicted_rating, because_film_id, reason, match
+select film_id, match, predicted_rating, added_at, because_film_id, reason
 from recommendations
 where user_id = ?
 order by rank;
 
 -- name: genre_list
-select rank, film_id, score, predicted_rating, because_film_id, reason, match
+select film_id, match, predicted_rating, added_at, because_film_id, reason
 from genre_recommendations
 where user_id = ? and genre = ?
 order by rank;
 
 -- name: watchlist
-select rank, film_id, score, predicted_rating, because_film_id, reason, null
+select film_id, null, predicted_rating, null, because_film_id, reason
 from watchlists
 where user_id = ?
 order by rank;
-
--- name: new_films
--- The genre, or '', and the film of each entry that joined its list in the week before this build.
-select genre, film_id
-from (
-    select user_id, '' as genre, film_id, added_at from recommendations
-    union all
-    select user_id, genre, film_id, added_at from genre_recommendations
-)
-where user_id = ? and julianday(added_at) > (select julianday(built_at) - 7 from build);
 
 -- name: disliked
 select film_id from left_out where user_id = ? and reason = 'disliked';
