@@ -23,7 +23,6 @@ from nightreel.domain.scale import LIKED
 from nightreel.domain.splits import random_fifth
 from nightreel.lists import personal
 from nightreel.lists.cold_start import Library
-from nightreel.lists.ranking import holds
 from nightreel.models.base import Training
 from nightreel.models.default.model import Nightreel
 
@@ -37,7 +36,7 @@ def figures(dataset: Dataset, seed: int) -> list[list[float]]:
     drawn = random.choice(films, HELD, replace=False, p=ratings.film_counts / len(ratings))
     unrated = np.isin(films, random.choice(drawn, UNRATED, replace=False))
     hidden = random_fifth(ratings) | unrated[ratings.films]
-    liked = holds(ratings.where(hidden & (ratings.stars >= LIKED)), films)
+    liked = ratings.where(hidden & (ratings.stars >= LIKED)).holds(films)
     training = Training(Histories.of(ratings.where(~hidden)), dataset.films)
     library = Library(np.isin(films, drawn), unrated, unrated)
     lists = personal.PersonalLists(Nightreel.fit(training), training, ratings.emptied(), library)

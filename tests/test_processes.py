@@ -4,7 +4,6 @@ from functools import partial
 
 import pytest
 
-from nightreel import processes
 from nightreel.processes import Worker
 
 
@@ -12,30 +11,48 @@ def signed(part):
     return part, os.getpid()
 
 
+def wait_for(path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def after(path, part):
+    wait_for(path)
+    return signed(part)
+
+
+@pytest.fixture
+def worker():
+    with Worker() as started:
+        started.start()
+        yield started
+
+
 def test_without_a_second_process_every_part_is_done_here(tmp_path):
-    answers = Worker().share(tmp_path, range(5), there=pytest.fail, here=abs)
-    assert sorted(answers) == [0, 1, 2, 3, 4]
+    assert [*Worker().share(tmp_path, pytest.fail, [-2, 1, -3], here=abs)] == [2, 1, 3]
 
 
-def test_shared_parts_are_each_done_once_and_by_both_processes(tmp_path, monkeypatch):
+def test_parts_come_in_order_from_both_processes_and_leave_no_file(worker, tmp_path):
     def here(part):
-        while not any(tmp_path.iterdir()) and part == 49:  # until the worker has answered once
-            time.sleep(0.01)
+        (tmp_path / "go").touch()
         return signed(part)
 
-    monkeypatch.setattr(processes, "TASKS_AHEAD", 5)
-    with Worker() as worker:
-        worker.start()
-        answers = sorted(worker.share(tmp_path, range(50), signed, here))
-    assert [part for part, _ in answers] == [*range(50)]
-    assert answers[0][1] != os.getpid() == answers[-1][1]
-    assert not any(tmp_path.iterdir())
+    (folder := tmp_path / "spool").mkdir()
+    answers = worker.share(folder, partial(after, tmp_path / "go"), range(50), here)
+    parts, signatures = zip(*answers, strict=True)
+    assert parts == (*range(50),)
+    assert len({*signatures}) == 2
+    assert not any(folder.iterdir())
 
 
-def test_a_part_on_which_the_worker_fails_is_done_here(tmp_path):
-    with Worker() as worker:
-        worker.start()
-        assert worker.run(tmp_path, abs, -1)() == 1
-        answers = worker.share(tmp_path, [0], there=partial(divmod, 1), here=str)
-        time.sleep(0.1)  # or the part would be taken back before the worker had tried it
-        assert [*answers] == ["0"]
+def test_no_part_waits_behind_the_workers_other_task(worker, tmp_path):
+    finished = worker.run(tmp_path, wait_for, tmp_path / "go")
+    try:
+        assert {pid for _, pid in worker.share(tmp_path, signed, range(5))} == {os.getpid()}
+    finally:
+        (tmp_path / "go").touch()
+    finished()
+
+
+def test_a_part_on_which_the_worker_fails_is_done_here(worker, tmp_path):
+    assert [*worker.share(tmp_path, partial(divmod, 1), [1, 0], here=str)] == [(1, 0), "0"]

@@ -1,6 +1,7 @@
 """From a Dataset to a database: fit the models, rank the lists, and write them."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from nightreel.domain.dataset import Dataset
@@ -18,8 +19,8 @@ from nightreel.models.base import Training
 from nightreel.models.default.model import Nightreel
 from nightreel.models.kinship import Relations
 from nightreel.models.visitor.fit import VisitorModel
-from nightreel.numeric.arrays import Mask
-from nightreel.numeric.parallel import one_blas_thread
+from nightreel.numeric.arrays import Mask, key_order
+from nightreel.numeric.parallel import in_background, one_blas_thread
 from nightreel.processes import Worker
 from nightreel.progress import SILENT, Progress
 from nightreel.settings import Settings
@@ -32,7 +33,7 @@ from nightreel.store.lists import write_similar, write_top_lists, write_watchlis
 from nightreel.store.models import write_models, write_stories
 from nightreel.store.read import BuildRecord
 
-WORTH_A_PROCESS = 3000  # films; a process takes two seconds to start
+WORTH_A_PROCESS = 3000  # films and users; a process takes two seconds to start
 
 
 def make_database(
@@ -60,26 +61,32 @@ def make_database(
 
     write.create(path, record)
     with one_blas_thread():
-        if len(dataset.films) >= WORTH_A_PROCESS:
+        if len(dataset.films) + len(members.ids) >= WORTH_A_PROCESS:
             worker.start()
         relations = worker.run(folder, Relations.among, dataset.films)
         films_written = worker.run(folder, _write_films, path, published)
         training = Training(
             members.histories, dataset.films, options, progress, background, relations=relations
         )
-        trained = train(record.model, training)
-        fitted = trained.model.signals.taste if isinstance(trained.model, Nightreel) else None
-        audience = public_audience(training, private, fitted)
-        similar_written = worker.run(
-            folder, _write_similar, similar, audience, published.films, held, relations()
-        )
-        lists = PersonalLists(trained.model, training, members.perhaps_seen, library)
-        visitors = VisitorModel.fit(audience, published.films)
-        films_written()
+
+        def write_members() -> None:
+            films_written()  # SQLite has one writer at a time
+            with write.writing(path) as db:
+                write.write_dataset(db, dataset, published)
+                write.write_members(db, members, user_pages, film_ids)
+
+        with in_background(write_members):
+            trained = train(record.model, training)
+            fitted = trained.model.signals.taste if isinstance(trained.model, Nightreel) else None
+            audience = public_audience(training, private, fitted)
+            similar_written = worker.run(
+                folder, _write_similar, similar, audience, published.films, held, relations()
+            )
+            lists = PersonalLists(trained.model, training, members.perhaps_seen, library)
+            visitors = VisitorModel.fit(audience, published.films)
         with write.writing(path) as db:
-            write.write_dataset(db, dataset, published)
-            write.write_members(db, members, user_pages, film_ids, progress)
-            write_top_lists(db, lists.top_lists(), user_ids, film_ids, members.scale)
+            top_lists = lists.top_lists(key_order(members.ids), partial(worker.share, folder))
+            write_top_lists(db, top_lists, user_ids, film_ids, members.scale)
             write_watchlists(db, lists.watchlists(), user_ids, film_ids, members.scale)
             write_models(db, trained.model, lists.rules, visitors)
             if library:
@@ -116,7 +123,7 @@ def _write_similar(
     library: Mask | None,
     relations: Relations,
 ) -> None:
-    """Into a database of their own, since SQLite has one writer at a time."""
+    """Into a database of their own, since the members' lists are being written."""
     write.create(path)
     with write.writing(path) as db, one_blas_thread():
         lists = similar_lists(audience, films, library, relations)

@@ -9,11 +9,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
+from itertools import islice
 from multiprocessing import get_context, parent_process
 from pathlib import Path
 from threading import Thread
+from types import NoneType
 from typing import Any, Self, TypeVar
 from uuid import uuid4
 
@@ -22,7 +24,8 @@ from nightreel.errors import NightreelError
 P = TypeVar("P")
 T = TypeVar("T")
 
-TASKS_AHEAD = 40  # so that the answers of a large job never all wait at once
+TASKS_AHEAD = 3  # keep the worker busy while this process does a part, or reads an answer
+MOST_WAITING = 40  # answers, behind one that the worker is slow to give
 
 
 class Worker:
@@ -33,6 +36,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._latest: Future[Path] | None = None  # of `run`
 
     def __enter__(self) -> Self:
         return self
@@ -55,37 +59,51 @@ class Worker:
         """Returns a function that waits for the answer, or raises the task's error."""
         if self._pool is None:
             return cache(partial(work, *arguments))
-        return cache(partial(_read, self._pool.submit(_answer, folder, work, *arguments)))
+        task = self._latest = self._pool.submit(_answer, folder, work, *arguments)
+        return cache(lambda: _taken(task.result()))
 
     def share(
-        self, folder: Path, parts: Iterable[P], there: Callable[[P], T], here: Callable[[P], T]
+        self,
+        folder: Path,
+        work: Callable[[P], T],
+        parts: Iterable[P],
+        here: Callable[[P], T] | None = None,
     ) -> Iterator[T]:
-        """The answer for each part, in any order.
+        """`map(work, parts)` in both processes. The worker joins in as soon as it is free.
 
-        The worker begins at once from the first part, by `there`. Whenever the reader would wait
-        for it, this process takes the last part that is left, by `here`. It also takes a part on
-        which the worker failed, so that the error has its whole traceback.
+        Whenever the reader would wait for it, this process does the next part, by `here` if that
+        is given. It also does one on which the worker fails, so that the error has its traceback.
         """
-        left, given = deque(parts), deque[tuple[P, Future[Path]]]()
+        left, here = iter(parts), here or work
+        # Each part, with the worker's task or else with its answer.
+        begun: deque[tuple[P, Future[Path] | None, Any]] = deque()
+        sent = cache(partial(_spooled, folder, work))  # once, since it may be large
 
         def give() -> None:
-            while self._pool and left and len(given) < TASKS_AHEAD:
-                part = left.popleft()
-                given.append((part, self._pool.submit(_answer, folder, there, part)))
+            if self._pool and not _is_running(self._latest):
+                room = TASKS_AHEAD - sum(_is_running(task) for _, task, _ in begun)
+                for part in islice(left, min(room, MOST_WAITING - len(begun))):
+                    task = self._pool.submit(_answer, folder, _do, sent(), part)
+                    begun.append((part, task, None))
+
+        def first_answer() -> Any:
+            part, task, answer = begun.popleft()
+            if task is None:
+                return answer
+            failed = not isinstance(task.exception(), NoneType | BrokenProcessPool)
+            return here(part) if failed else _taken(task.result())
 
         def answers() -> Iterator[T]:
-            while left or given:
-                is_ready = bool(given) and given[0][1].done()
-                if not is_ready and left:
-                    yield here(left.pop())
-                elif not is_ready and given[-1][1].cancel():
-                    yield here(given.pop()[0])
-                else:
-                    part, task = given.popleft()
+            for part in left:
+                begun.append((part, None, here(part)))
+                give()
+                while begun and (len(begun) >= MOST_WAITING or not _is_running(begun[0][1])):
+                    yield first_answer()
                     give()
-                    fault = task.exception()
-                    is_its_own = fault and not isinstance(fault, BrokenProcessPool)
-                    yield here(part) if is_its_own else _read(task)
+            while begun:
+                yield first_answer()
+            if sent.cache_info().currsize:
+                sent().unlink()
 
         give()
         return answers()
@@ -97,22 +115,41 @@ def collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)  # or the interpreter would search them all once more as it ends
 
 
+def _is_running(task: Future[Path] | None) -> bool:
+    return task is not None and not task.done()
+
+
 def _import(modules: tuple[str, ...]) -> None:
     for name in modules:
         import_module(name)
 
 
 def _answer(folder: Path, work: Callable[..., object], *arguments: object) -> Path:
-    spool = folder / uuid4().hex
-    spool.write_bytes(pickle.dumps(work(*arguments), protocol=5))
+    return _spooled(folder, work(*arguments))
+
+
+def _do(work: Path, part: object) -> object:
+    return _kept(work)(part)
+
+
+def _spooled(folder: Path, value: object) -> Path:
+    with (spool := folder / uuid4().hex).open("wb") as file:
+        pickle.dump(value, file, protocol=5)
     return spool
 
 
-def _read(task: Future[Path]) -> Any:
-    spool = task.result()
-    answer = pickle.loads(spool.read_bytes())
+def _loaded(spool: Path) -> Any:
+    with spool.open("rb") as file:
+        return pickle.load(file)
+
+
+_kept = lru_cache(1)(_loaded)
+
+
+def _taken(spool: Path) -> Any:
+    value = _loaded(spool)
     spool.unlink()
-    return answer
+    return value
 
 
 def _start_worker() -> None:

@@ -72,16 +72,19 @@ def test_with_planted_tastes_a_film_that_one_would_hate_loses_to_one_that_all_wo
 
 @pytest.mark.parametrize(
     "limits",
-    [{"personal.MOST_FORECASTS": 59}, {"genres.POOL_FILMS": 40, "genres.POOL_FILMS_PER_GENRE": 5}],
+    [
+        {"lists.personal.MOST_FORECASTS": 59},
+        {"models.pool.POOL_FILMS": 40, "models.pool.POOL_FILMS_PER_GENRE": 5},
+    ],
 )
 def test_every_film_has_a_forecast_in_a_large_build_too(tmp_path, monkeypatch, limits):
     usual = forecasts(write(tmp_path / "usual", planted(), model="nightreel"), "7", "2")
     for name, limit in limits.items():
-        monkeypatch.setattr(f"nightreel.lists.{name}", limit)
+        monkeypatch.setattr(f"nightreel.{name}", limit)
     path = write(tmp_path / "large", planted(), model="nightreel")
     for large, small in zip(forecasts(path, "7", "2"), usual, strict=True):
         assert [*large.stars] == pytest.approx([*small.stars], abs=1)
         assert group_list([large])[:20] == group_list([small])[:20]
     with closing(open_database(path)) as db:
         (kept,) = db.execute("select count(*) from forecasts").fetchone()
-    assert kept == (0 if "personal.MOST_FORECASTS" in limits else 60)
+    assert kept == (0 if "lists.personal.MOST_FORECASTS" in limits else 60)

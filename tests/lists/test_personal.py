@@ -10,9 +10,9 @@ from nightreel.domain.film import Film
 from nightreel.domain.scale import LIKED, Scale
 from nightreel.evaluation.validation import train
 from nightreel.lists import ranking
-from nightreel.lists.genres import Genres
 from nightreel.lists.personal import PersonalLists
 from nightreel.lists.similar import similar_lists
+from nightreel.lists.standing import Standings
 from nightreel.models.audience_summary import public_audience
 from nightreel.models.base import NO_FILM, Training
 from tests.factories import changed, planted, ratings_of
@@ -112,12 +112,13 @@ def test_a_model_without_reasons_gives_none():
 
 def test_only_a_genres_most_rated_films_are_called_popular():
     films = [Film(str(f), "", genres=("Horror",) if f < 5 else ()) for f in range(10)]
-    genres = Genres(films, np.array([9, 1, 1, 0, 0, 50, 50, 50, 50, 1]))
-    assert genres.standing(0, None) == "Popular in Horror"
-    assert genres.standing(1, "Horror") == "Lesser-known in Horror"
-    assert genres.standing(5, None) == "Popular"
-    in_a_club = Genres(films, genres.counts, favourites=np.zeros(10, bool))
-    assert in_a_club.standing(1, "Horror") == "Picked for you in Horror"
+    viewers = np.array([9, 1, 1, 0, 0, 50, 50, 50, 50, 1])
+    standings = Standings(films, viewers)
+    assert standings.of(0, None) == "Popular in Horror"
+    assert standings.of(1, "Horror") == "Lesser-known in Horror"
+    assert standings.of(5, None) == "Popular"
+    in_a_club = Standings(films, viewers, favourites=np.zeros(10, bool))
+    assert in_a_club.of(1, "Horror") == "Picked for you in Horror"
 
 
 @pytest.mark.parametrize("others", [None, np.array([0, 0, 50])])
@@ -126,8 +127,11 @@ def test_only_a_genres_most_rated_films_are_called_popular():
 def test_a_households_reasons_are_true_whatever_the_others_rated(others, raters, stars):
     films = [Film("0", "", genres=("Horror",)), Film("1", "", sitelinks=80), Film("2", "")]
     rows = [(user, film, stars) for user in range(raters) for film in (0, 1)]
-    genres = Genres.of(films, ratings_of([*rows, (3, 2, 4)], n_films=3), others)
-    assert [genres.standing(film, None) for film in range(3)] == [
+    seen = ratings_of([*rows, (3, 2, 4)], n_films=3)
+    standings = Standings.for_members(
+        films, seen, seen.film_counts + (0 if others is None else others)
+    )
+    assert [standings.of(film, None) for film in range(3)] == [
         "Picked for you in Horror",
         "Widely covered on Wikipedia",
         "Picked for you" if others is None else "Popular",
@@ -136,8 +140,8 @@ def test_a_households_reasons_are_true_whatever_the_others_rated(others, raters,
 
 def test_three_likes_among_four_others_are_popular_in_the_club():
     seen = ratings_of([(user, int(user > 2), 5) for user in range(5)], n_films=2)
-    genres = Genres.of([Film("0", ""), Film("1", "")], seen, None)
-    assert [genres.standing(film, None) for film in (0, 1)] == [
+    standings = Standings.for_members([Film("0", ""), Film("1", "")], seen, seen.film_counts)
+    assert [standings.of(film, None) for film in (0, 1)] == [
         "Popular in the club",
         "Picked for you",
     ]
@@ -151,8 +155,8 @@ def test_a_large_catalogues_tail_is_used_only_for_those_who_have_seen_the_rest(m
     ratings = ratings_of([*rows, *((60, film, 4) for film in range(135))], n_films=150)
     dataset = changed(dataset, ratings=ratings)
     whole = lists_of(dataset, name)
-    monkeypatch.setattr("nightreel.lists.genres.POOL_FILMS", 60)
-    monkeypatch.setattr("nightreel.lists.genres.POOL_FILMS_PER_GENRE", 42)
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS", 60)
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS_PER_GENRE", 42)
     pooled = lists_of(dataset, name)
 
     assert {key: len(found) for key, found in pooled.items()} == {

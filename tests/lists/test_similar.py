@@ -131,8 +131,8 @@ def test_in_a_large_catalogue_a_film_beyond_the_pool_is_listed_only_for_a_link(m
         films[sequel]._replace(title="Rocky II"),
     )
     whole = lists_of(ratings, films)
-    monkeypatch.setattr("nightreel.lists.genres.POOL_FILMS", 100)
-    monkeypatch.setattr("nightreel.lists.genres.POOL_FILMS_PER_GENRE", 0)
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS", 100)
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS_PER_GENRE", 0)
     monkeypatch.setattr("nightreel.lists.similarity.OUTSIDERS", 1)
     pooled = lists_of(ratings, films)
 

@@ -46,7 +46,8 @@ class Fitted:
     def shares(self, users, films):
         blend, everything = self.model.blend, np.ones(len(self.ratings), bool)
         evidence = self.model.signals.of(self.training.histories, blend.evidence)
-        return list(shares_of(blend, evidence, self.ratings, everything, users, films))
+        found = shares_of(blend, evidence, self.ratings, everything, users, films)
+        return [(rated, shares.T) for rated, shares in found]
 
 
 @pytest.fixture(scope="module", params=["club", "crowd"])

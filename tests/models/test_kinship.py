@@ -1,12 +1,31 @@
 import numpy as np
 
 from nightreel.domain.film import Film
-from nightreel.models.kinship import NAMING, Kinship, Ties, claims
+from nightreel.models.base import NO_FILM
+from nightreel.models.kinship import NAMING, Kinship, Ties, named_films
+
+STRANGERS = Kinship(np.eye(10), np.ones(10), np.eye(10))
 
 
 def named(shares, kinship):
-    found = claims(np.array([shares], float), np.array([kinship], float))[0]
-    return int(found.argmax()) if found.any() else None
+    by_user = [(np.arange(len(shares)), np.array([shares], float).T)]
+    [film] = named_films(
+        np.array([9]), by_user, STRANGERS, lambda _, liked: np.take(kinship, liked)
+    )
+    return None if film == NO_FILM else film
+
+
+def test_each_users_picks_name_their_own_films_and_the_first_of_equal_claims():
+    by_user = [
+        (np.array([3, 4]), np.array([[0.5, 0.1], [0.5, 0.2]])),
+        (np.array([5]), np.empty((1, 0))),
+        (np.empty(0, int), np.empty((0, 1))),
+        (np.array([6]), np.array([[0.3]])),
+    ]
+    found = named_films(
+        np.array([0, 1, 2, 9]), by_user, STRANGERS, lambda picks, _: np.ones(len(picks))
+    )
+    assert found.tolist() == [3, 4, NO_FILM, 6]
 
 
 def test_a_kindred_film_is_named_before_a_stranger_that_adds_more():
@@ -37,5 +56,5 @@ def test_a_series_or_two_words_tie_titles_and_one_word_does_not():
         ("Gone", "Gone Girl"): False,
     }
     ties = Ties.among([Film("1", title) for pair in pairs for title in pair])
-    tied = ties.between(np.arange(0, 10, 2), np.arange(1, 10, 2)) > 0
-    assert (tied == np.diag([*pairs.values()])).all()
+    tied = ties.between(np.arange(0, 10, 2).repeat(5), np.tile(range(1, 10, 2), 5)) > 0
+    assert (tied.reshape(5, 5) == np.diag([*pairs.values()])).all()

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from concurrent.futures import Future
 from multiprocessing import active_children
 
 import pytest
@@ -31,9 +30,8 @@ os.kill(os.getpid(), signal.SIGKILL)
 def database(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "WORTH_SHARING", 0)
     monkeypatch.setattr(workers, "PAGES_PER_TASK", 3)
-    # So that every page is given to the worker, and none is taken back.
-    monkeypatch.setattr(processes, "TASKS_AHEAD", 10**6)
-    monkeypatch.setattr(Future, "cancel", lambda _: False)
+    for limit in "TASKS_AHEAD", "MOST_WAITING":  # so that every page is given to the worker
+        monkeypatch.setattr(processes, limit, 10**6)
     yield write(tmp_path, small())
     assert not active_children()
 

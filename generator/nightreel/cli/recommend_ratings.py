@@ -10,8 +10,8 @@ import numpy as np
 from nightreel.domain.list_entry import SCORE_DECIMALS, because_of
 from nightreel.errors import NightreelError
 from nightreel.lists.cold_start import with_unrated_lifted
-from nightreel.lists.genres import Genres
 from nightreel.lists.ranking import Rules, rank
+from nightreel.lists.standing import Standings
 from nightreel.models.base import NO_FILM
 from nightreel.models.visitor.fold_in import Recommender
 from nightreel.progress import Progress
@@ -35,12 +35,13 @@ class Visitors:
         # In the browser's order, so that ties fall the same way.
         self._films, positions, votes = read_chart(db)
         self._places = {film.id: place for place, film in enumerate(self._films)}
-        self._genres = Genres(self._films, votes)
+        self._votes, self._standings = votes, Standings(self._films, votes)
+        self._sitelinks = np.array([film.sitelinks for film in self._films])
         model = read_visitor_model(db)
         library = read_library(db)
         self._has_library = library is not None
         self._held = np.ones(len(positions), bool) if library is None else library[positions]
-        vouched = (self._genres.sitelinks > 0) | (self._held & self._has_library)
+        vouched = (self._sitelinks > 0) | (self._held & self._has_library)
         self._rules = Rules.for_visitors(model.disliked, votes, vouched)
         self._recommender = Recommender(model, self._films, positions, votes)
 
@@ -59,7 +60,7 @@ class Visitors:
     def _rows(
         self, ratings: Sequence[Rating], seen: Seen, genre: str, count: int
     ) -> Iterator[tuple[Any, ...]]:
-        votes, sitelinks = self._genres.counts, self._genres.sitelinks
+        votes, sitelinks = self._votes, self._sitelinks
         in_genre = np.array([not genre or genre in film.genres for film in self._films])
         rated = {person: [*theirs] for person, theirs in groupby(ratings, lambda row: row[0])}
         for person in {**seen, **rated}:
@@ -103,4 +104,4 @@ class Visitors:
             liked, title = self._films[because], self._films[place].title
             credit = self._recommender.shared_credit(place, because)
             return because_of(liked.title, liked.title, liked.year, title, True, credit)
-        return self._genres.standing(place, genre or None)
+        return self._standings.of(place, genre or None)

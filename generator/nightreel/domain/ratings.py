@@ -66,7 +66,13 @@ class Ratings:
         entries = (values.astype(np.float32, copy=False), self.films, self.user_starts)
         return csr_array(entries, shape=(self.n_users, self.n_films))
 
-    def where(self, keep: Mask) -> Self:
+    def holds(self, candidates: Indices) -> Mask:
+        """Users x candidates: True where there is a rating."""
+        held = np.zeros((self.n_users, self.n_films), bool)
+        held[self.users, self.films] = True
+        return held.take(candidates, axis=1)
+
+    def where(self, keep: Mask | Indices) -> Self:
         """Some of the ratings, with every user and film at the index it had."""
         return replace(
             self,

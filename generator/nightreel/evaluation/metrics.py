@@ -47,11 +47,13 @@ def list_quality(
 
 def model_list_quality(model: Model, training: Training, hidden: Ratings) -> ListQuality:
     """Of the lists that a build would make with a model, for the histories it was fitted on."""
-    rules, films = Rules.of(training) if model.CAUTIOUS else None, np.arange(hidden.n_films)
+    rules, films = Rules.of(training) if model.CAUTIOUS else None, training.pool
 
     def scores_of(users: Indices) -> Floats:
         scores = model.score(training.histories.of_users(users), films)
-        return rules.demoted(scores, films) if rules else scores.values
+        values = np.full((len(users), hidden.n_films), -np.inf, scores.values.dtype)
+        values[:, films] = rules.demoted(scores, films) if rules else scores.values
+        return values
 
     return list_quality(scores_of, training.histories.feedback, hidden)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from nightreel.domain.ratings import Histories
 from nightreel.lists.groups import NO_STARS, STAR, UNWELCOME
-from nightreel.lists.ranking import Rules, holds
+from nightreel.lists.ranking import Rules
 from nightreel.models.base import Scores
 from nightreel.numeric.arrays import Mask
 
@@ -42,7 +42,7 @@ def forecasts_of(
         stars = np.rint(scores.stars * STAR).clip(NO_STARS + 1, 5 * STAR).astype(np.uint8)
         if rules:
             unwelcome = rules.panned & (scores.stars < rules.disliked)
-            appeal[unwelcome & ~holds(histories.watchlists, films)] = UNWELCOME
+            appeal[unwelcome & ~histories.watchlists.holds(films)] = UNWELCOME
     stars[ratings.users, ratings.films] = np.rint(ratings.stars * STAR).clip(NO_STARS + 1)
     stars[~histories.rates] = NO_STARS
     return Forecasts(appeal, stars, round((rules.disliked if rules else 3) * STAR))

@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from nightreel import LIST_LENGTH
-from nightreel.domain.ratings import Ratings
 from nightreel.errors import NightreelError
 from nightreel.models.audience_summary import disliked_below
 from nightreel.models.base import NO_FILM, Scores, Training
@@ -131,13 +130,6 @@ def rank(
     return Picks(users, numbers, ranks, films, listed, stars, matches, because, unwelcome)
 
 
-def holds(ratings: Ratings, candidates: Indices) -> Mask:
-    """Users x candidates: True where there is a rating."""
-    held = np.zeros((ratings.n_users, ratings.n_films), bool)
-    held[ratings.users, ratings.films] = True
-    return held.take(candidates, axis=1)
-
-
 def _matches(values: Floats, allowed: Mask, users: Indices, listed: Floats) -> Floats:
     """99 for a user's best film, halving by about their HALF_MATCH_RANKth."""
     width = values.shape[1]
@@ -147,9 +139,9 @@ def _matches(values: Floats, allowed: Mask, users: Indices, listed: Floats) -> F
     place = (width - HALF_MATCH_RANK) // stride
     sample = np.where(allowed[:, ::stride], values[:, ::stride], -np.inf)
     ordinary = np.partition(sample, place, axis=1)[:, place][users]
-    best = np.full(len(values), -np.inf)
+    best = np.full(len(values), -np.inf, listed.dtype)
     np.maximum.at(best, users, listed)
-    best = best[users]
+    best = best.astype(float)[users]
     matches = np.rint(99 * 0.5 ** ((best - listed) / np.maximum(best - ordinary, 1e-6))).clip(1)
     return np.where(np.isfinite(ordinary) & (ordinary < best), matches, np.nan)
 

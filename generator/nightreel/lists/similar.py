@@ -1,20 +1,21 @@
 """Each film's list of similar films, and why they are alike."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import compress
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nightreel import LIST_LENGTH
 from nightreel.domain.film import Film
-from nightreel.lists.genres import POOL_FILMS
 from nightreel.lists.similarity import FilmSimilarity
 from nightreel.models.audience_summary import Audience
+from nightreel.models.features import COMMONEST_TERM
 from nightreel.models.kinship import Relations
-from nightreel.numeric.arrays import Floats, Indices, Mask, blocks
+from nightreel.models.pool import POOL_FILMS
+from nightreel.models.series import group_numbers
+from nightreel.numeric.arrays import Floats, Indices, Mask, blocks, key_order
 from nightreel.numeric.parallel import in_parallel
 
 HUB_SHARE = 0.05  # of all the lists: the most that may hold any one film
@@ -32,13 +33,13 @@ LEADS = {"tags": "Tagged", "director": "Directed by", "cast": "With", "keywords"
 
 
 class SimilarRows(NamedTuple):
-    """Entries of some films' similar lists, as columns, ordered by film and rank."""
+    """Entries of some films' similar lists, as columns, with each film's in order of rank."""
 
     films: Indices
     ranks: Indices
     others: Indices
     scores: Floats
-    reasons: list[str]
+    reasons: NDArray[np.object_]
 
 
 def similar_lists(
@@ -56,29 +57,24 @@ def similar_lists(
         return
     similarity = FilmSimilarity(audience, films, relations or Relations.among(films), library)
     lists = _Lists(similarity, held)
-    lists.fill(np.arange(len(films)))
+    # Those with no audience are compared more quickly apart from the others.
+    lists.fill(np.argsort(audience.counts > 0, kind="stable"))
     while len(short := lists.thin_out_hubs()):
         lists.fill(short)
 
-    def rows_of(block: Indices) -> SimilarRows:
-        others = lists.others[block]
-        why = _reasons(films, similarity, block, others)
-        explained = np.array([*map(bool, why)]).reshape(others.shape) & (
-            lists.scores[block] > -np.inf
-        )
-        return SimilarRows(
+    reasons = _Reasons(films, similarity)
+    in_order = key_order([film.id for film in films])
+    for block in (in_order[run] for run in blocks(len(films), COMMONEST_TERM * 2)):
+        others, scores = lists.others[block], lists.scores[block]
+        why = reasons.of(block, others)
+        explained = why.astype(bool) & (scores > -np.inf)
+        yield SimilarRows(
             films=np.repeat(block, explained.sum(axis=1)),
             ranks=explained.cumsum(axis=1)[explained],
             others=others[explained],
-            scores=lists.scores[block][explained],
-            reasons=[*compress(why, explained.flat)],
+            scores=scores[explained],
+            reasons=why[explained],
         )
-
-    yield from map(rows_of, _runs(np.arange(len(films)), len(films)))
-
-
-def _runs(films: Indices, size: int) -> list[Indices]:
-    return [films[block] for block in blocks(len(films), min(size, POOL_FILMS))]
 
 
 class _Lists:
@@ -108,7 +104,8 @@ class _Lists:
             self.others[block] = np.take_along_axis(others, order, axis=1)
             self.scores[block] = np.take_along_axis(scores, order, axis=1)
 
-        list(in_parallel(best, _runs(films, self.size)))
+        runs = blocks(len(films), min(self.size, POOL_FILMS))
+        list(in_parallel(best, (films[run] for run in runs)))
 
     def thin_out_hubs(self) -> Indices:
         """Keep each film only in the lists that it fits best. Returns those that lost one."""
@@ -120,29 +117,41 @@ class _Lists:
         return np.flatnonzero(~self.kept.all(axis=1))
 
 
-def _reasons(
-    catalogue: Sequence[Film], similarity: FilmSimilarity, films: Indices, others: Indices
-) -> list[str]:
-    """One for each film and each of its others. It is "" where they share nothing but an era."""
-    parts = similarity.parts(films, others)
-    parts["audience"] += parts.pop("together")
-    del parts["era"], parts["known"]
-    weighed = np.stack([(p > FAINT) * p * INTEREST.get(n, 1) for n, p in parts.items()])
-    ways = np.where(weighed.max(axis=0) > 0, np.array([*parts], object)[weighed.argmax(axis=0)], "")
-    by_genres = cache(_shared)
+class _Reasons:
+    def __init__(self, films: Sequence[Film], similarity: FilmSimilarity) -> None:
+        self._films, self._similarity = films, similarity
+        # For each film, the first that has the same title, and the first with the same genres.
+        self._namesakes = group_numbers([film.title.casefold() for film in films])
+        self._kinds = group_numbers(["\n".join(film.genres) for film in films])
 
-    def phrase(way: str, film: int, other: int) -> str:
-        ours, theirs = catalogue[film], catalogue[other]
-        if way == "genres":
-            return by_genres("Also", ours.genres, theirs.genres)
+    def of(self, films: Indices, others: Indices) -> NDArray[np.object_]:
+        """For each film and each of its others. It is "" where they share nothing but an era."""
+        parts = self._similarity.parts(films, others)
+        parts["audience"] += parts.pop("together")
+        del parts["era"], parts["known"]
+        weighed = np.stack([(p > FAINT) * p * INTEREST.get(n, 1) for n, p in parts.items()])
+        ways = np.where(weighed.max(axis=0) > 0, weighed.argmax(axis=0), -1)
+        reasons = np.full(others.shape, "", object)
+        for number, way in enumerate(parts):
+            chosen = ways == number
+            reasons[chosen] = self._phrases(way, films[chosen.nonzero()[0]], others[chosen])
+        return reasons
+
+    def _phrases(self, way: str, films: Indices, others: Indices) -> NDArray[np.object_]:
         if way in LEADS:
-            return _shared(LEADS[way], similarity.terms[way][film], similarity.terms[way][other])
-        if way in ("series", "title") and ours.title.casefold() == theirs.title.casefold():
-            return "Same title"
-        return way and PHRASES[way]
-
-    pairs = np.repeat(films, others.shape[1]).tolist(), others.ravel().tolist()
-    return [*map(phrase, ways.flat, *pairs)]
+            terms, pairs = self._similarity.terms[way], zip(films, others, strict=True)
+            return np.array([_shared(LEADS[way], terms[a], terms[b]) for a, b in pairs], object)
+        if way == "genres":  # the commonest way by far, in which many pairs are alike
+            size = np.int64(len(self._films))
+            kinds, places = np.unique(
+                self._kinds[films] * size + self._kinds[others], return_inverse=True
+            )
+            genres = ([self._films[it].genres for it in divmod(kind, size)] for kind in kinds)
+            return np.array([_shared("Also", *pair) for pair in genres], object)[places]
+        phrases = np.full(len(films), PHRASES[way], object)
+        if way in ("series", "title"):
+            phrases[self._namesakes[films] == self._namesakes[others]] = "Same title"
+        return phrases
 
 
 def _shared(lead: str, ours: Sequence[str], theirs: Sequence[str]) -> str:

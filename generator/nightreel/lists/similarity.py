@@ -14,7 +14,6 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from nightreel.domain.dataset import keys_of
 from nightreel.domain.film import Film
-from nightreel.lists.genres import Genres
 from nightreel.models.audience_summary import Audience
 from nightreel.models.features import (
     SharedGenres,
@@ -27,6 +26,7 @@ from nightreel.models.features import (
 )
 from nightreel.models.film_terms import TERMS
 from nightreel.models.kinship import Relations
+from nightreel.models.pool import pool_of
 from nightreel.models.series import described
 from nightreel.numeric.arrays import (
     Floats,
@@ -75,10 +75,9 @@ class FilmSimilarity:
         """With a `library`, films are compared with its films alone."""
         keys = keys_of(film.id for film in films)
         self._outside = np.full(len(films), library is None)
-        if library is None:
-            self._pool = Genres(films, audience.counts).pool(keys)
-        else:
-            self._pool = np.flatnonzero(library)
+        self._pool = (
+            pool_of(films, audience.counts, keys) if library is None else library.nonzero()[0]
+        )
         self._outside[self._pool] = False
 
         flags = genre_flags(films)
@@ -130,7 +129,9 @@ class FilmSimilarity:
 
         scores = np.empty((len(films), len(pool) + outsiders.shape[1]), np.float32)
         of_pool, of_outsiders = np.hsplit(scores, [len(pool)])
-        np.matmul(self._left[films], self._right_of_pool, out=of_pool)
+        used = self._left[films].any(axis=0)  # most of the columns are the audience's
+        left = self._left[films][:, used]
+        np.matmul(left, self._right_of_pool[used], out=of_pool)
         of_outsiders[:] = np.vecdot(self._left[films, None], self._right[outsiders])
         add_into(scores, links)
         in_pool = np.flatnonzero(np.isin(films, pool))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nightreel.domain.dataset import Dataset
-from nightreel.lists.ranking import Rules, holds, rank
+from nightreel.lists.ranking import Rules, rank
 from nightreel.models.base import Model
 from nightreel.numeric.arrays import Floats, Indices, blocks
 from nightreel.numeric.parallel import in_parallel
@@ -35,7 +35,7 @@ def worth_getting(model: Model, rules: Rules | None, dataset: Dataset) -> WorthG
 
     def sums_of(users: Indices) -> Floats:
         scores = replace(model.score(histories.of_users(users), lacking), because=None)
-        picks = rank(scores, lacking, ~holds(seen.of_users(users), lacking), rules, count=WISHES)
+        picks = rank(scores, lacking, ~seen.of_users(users).holds(lacking), rules, count=WISHES)
         picks = picks.where(~(picks.stars < rules.disliked)) if rules else picks
         terms = (1 / (picks.ranks + WISH_DAMPING), np.ones(len(picks.films)), picks.stars)
         return np.array([np.bincount(picks.films, it, size) for it in terms])

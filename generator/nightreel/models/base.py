@@ -1,8 +1,9 @@
 """The one interface that every recommender has: fit on some histories, then score any."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from nightreel.domain.film import Film
 from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import TOP_STARS
+from nightreel.models.pool import pool_of
 from nightreel.numeric.arrays import Floats, Indices, Mask, blocks, rmse
 from nightreel.options import Given, NoOptions
 from nightreel.progress import SILENT, Progress
@@ -59,6 +61,10 @@ class Training:
         counts = self.histories.seen.film_counts
         return counts + self.background.audience.counts if self.background else counts
 
+    @cached_property
+    def pool(self) -> Indices:
+        return pool_of(self.films, self.viewers, self.ratings.film_keys)
+
     def validation_error(self, stars_of: Callable[[Indices, Indices], Floats]) -> float | None:
         """The RMSE of a function from users and films to stars, if there is a validation set."""
         if not (hidden := self.validation):
@@ -105,18 +111,6 @@ class Model(ABC):
     @abstractmethod
     def score(self, histories: Histories, candidates: Indices) -> Scores:
         """Score these films for each history, whether or not it was in the fit."""
-
-
-def greatest_shares(by_user: Iterable[tuple[Indices, Floats]], least: float = 0) -> Indices:
-    """`Scores.because`, from each user's liked films and their shares: pairs x liked films."""
-    found = [np.empty(0, int)]
-    for liked, shares in by_user:
-        if len(liked):
-            best = shares.argmax(axis=1)
-            found.append(np.where(shares[np.arange(len(best)), best] > least, liked[best], NO_FILM))
-        else:
-            found.append(np.full(len(shares), NO_FILM))
-    return np.concatenate(found)
 
 
 def score_pairs(model: Model, histories: Histories, users: Indices, films: Indices) -> Scores:

@@ -1,7 +1,7 @@
 """Films as numbers: their genres, era and popularity, and the terms that describe them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -28,6 +28,15 @@ def genre_names(films: Sequence[Described]) -> list[str]:
     """The commonest genres, in alphabetical order."""
     counts = Counter(chain.from_iterable(film.genres for film in films))
     return sorted(sorted(counts, key=lambda name: (-counts[name], name))[:MOST_GENRES])
+
+
+def films_by_genre(films: Sequence[Described]) -> dict[str | None, Indices]:
+    """The whole catalogue under None, and then each genre's films, in alphabetical order."""
+    members = defaultdict(list)
+    for index, film in enumerate(films):
+        for genre in film.genres:
+            members[genre].append(index)
+    return {None: np.arange(len(films)), **{it: np.array(members[it]) for it in sorted(members)}}
 
 
 def genre_flags(films: Sequence[Described], names: Sequence[str] | None = None) -> Floats:

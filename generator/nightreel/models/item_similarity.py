@@ -4,10 +4,12 @@ Factors capture broad tastes. These capture the particular, such as a film's seq
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.linalg import blas, cholesky, lapack
+from scipy.linalg import cholesky, lapack
 from scipy.sparse import csr_array, diags_array, hstack, vstack
 
 from nightreel.domain.film import Film
@@ -22,6 +24,7 @@ from nightreel.models.features import (
 )
 from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks
 from nightreel.numeric.hashing import pair_keys, uniform
+from nightreel.numeric.parallel import in_parallel
 
 NEIGHBOURS = 200
 WINDOW = 30  # how many ratings apart two films may be and still count as near
@@ -34,12 +37,16 @@ ONE_COMMON, ONE_RARE = 2, 3  # what a shared word adds to a tally, so that any t
 def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -> Sparse:
     """EASE (Steck, 2019) among the `size` most rated films: each regressed on all the others."""
     counts = ratings.film_counts
-    head = np.sort(np.lexsort((ratings.film_keys, -counts))[:size])
-    given, gram = ratings.matrix(values), np.zeros((len(head), len(head)), np.float32, order="F")
-    # The most rated films are dense enough for BLAS to beat a sparse product several times over.
-    for users in blocks(ratings.n_users, len(head)):
+    head = np.sort(np.lexsort((ratings.film_keys, -counts))[:size]).astype(np.int32)
+    given = ratings.matrix(values)
+
+    def gram_of(users: Indices) -> Floats:
+        """The most rated films are dense enough for BLAS to beat a sparse product."""
         seen = given[users][:, head].toarray()
-        gram = blas.ssyrk(1, seen.T, beta=1, c=gram, overwrite_c=True)  # the upper triangle
+        return seen.T @ seen
+
+    grams = in_parallel(gram_of, blocks(ratings.n_users, len(head) // 4))
+    gram = reduce(iadd, grams).T  # which is itself, in the order that LAPACK takes
     gram[np.diag_indices_from(gram)] += ease_regularisation(ratings.films, values)
     # By Cholesky factors, which take half the time of a general inverse.
     upper = lapack.spotri(cholesky(gram, overwrite_a=True), overwrite_c=True)[0]

@@ -5,17 +5,18 @@ must have a real part in the score, and be akin to the pick in a way that a read
 `assets/visitor/recommender.js` has the same rule.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from nightreel.domain.film import Film
+from nightreel.models.base import NO_FILM
 from nightreel.models.features import tfidf, trust_in, unit_rows
 from nightreel.models.item_similarity import title_similarity
 from nightreel.models.series import group_numbers, openings_of, series_of
-from nightreel.numeric.arrays import Floats, Indices, Sparse
+from nightreel.numeric.arrays import Floats, Indices, Sparse, overlap
 
 
 class Naming(NamedTuple):
@@ -60,12 +61,10 @@ class Ties:
         return cls(group_numbers(series_of(films)), openings_of(films), people)
 
     def between(self, films: Indices, others: Indices) -> Floats:
-        """Films x others: what their strongest tie adds to their kinship."""
-        ties = np.zeros((len(films), len(others)), np.float32)
-        if self.people.nnz:
-            ties[(self.people[films] @ self.people[others].T).nonzero()] = NAMING.same_person
+        """For each pair, what their strongest tie adds to their kinship."""
+        ties = NAMING.same_person * overlap(self.people, films, others).astype(np.float32)
         for numbers, worth in (self.openings, SAME_OPENING), (self.series, SAME_SERIES):
-            ties[numbers[films, None] == numbers[others]] = worth
+            ties[numbers.take(films) == numbers.take(others)] = worth
         return ties
 
 
@@ -93,17 +92,42 @@ class Kinship:
 
     def between(self, films: Indices, others: Indices) -> Floats:
         """Films x others."""
-        kinship: Floats = self._traits[films] @ self._traits[others].T
-        unknown = ~(self._has_genres[films, None] & self._has_genres[others])
-        kinship[unknown] += NAMING.genres * NAMING.unknown_genres
+        kinship: Floats = self._traits.take(films, 0) @ self._traits.take(others, 0).T
+        ours, theirs = self._has_genres.take(films), self._has_genres.take(others)
+        if not (ours.all() and theirs.all()):
+            kinship[~(ours[:, None] & theirs)] += NAMING.genres * NAMING.unknown_genres
         return kinship
 
 
-def claims(shares: Floats, kinship: Floats) -> Floats:
-    """Picks x liked films: each one's claim to be named, or 0 if it has none."""
-    greatest = shares.max(axis=1, keepdims=True, initial=0)
-    least = np.maximum(NAMING.least_of_greatest * greatest, NAMING.least_share)
-    sound = (shares >= least) & (kinship >= NAMING.least_kinship)
-    weighed = np.zeros_like(shares)
-    weighed[sound] = shares[sound] * kinship[sound] ** NAMING.power
-    return weighed
+def named_films(
+    picks: Indices,
+    by_user: Iterable[tuple[Indices, Floats]],
+    kinship: Kinship,
+    ties: Callable[[Indices, Indices], Floats],
+) -> Indices:
+    """`Scores.because`: for each pick, the liked film with the best claim to be named.
+
+    `by_user` has each user's liked films, and those x that user's picks: their shares of the score.
+    `ties` gives what is added to the kinship of each of some pairs of films.
+    """
+    contenders, start = [], 0
+    for liked, shares in by_user:
+        greatest = shares.max(axis=0, initial=0)
+        least = np.maximum(NAMING.least_of_greatest * greatest, NAMING.least_share)
+        cells = np.flatnonzero(shares >= least)
+        rows, stop = cells // max(len(least), 1), start + len(least)
+        alike = kinship.between(liked, picks[start:stop]).take(cells)
+        places = start + cells - rows * len(least)
+        contenders.append((places, liked.take(rows), shares.take(cells), alike))
+        start = stop
+    places, liked, shares, alike = map(np.concatenate, zip(*contenders, strict=True))
+    alike += ties(picks.take(places), liked)
+    akin = np.flatnonzero(alike >= NAMING.least_kinship)
+    places, claims = places[akin], shares[akin] * alike[akin] ** NAMING.power
+    best = np.zeros(len(picks), claims.dtype)
+    np.maximum.at(best, places, claims)
+    winners = np.flatnonzero(claims == best.take(places))
+    explained, firsts = np.unique(places[winners], return_index=True)
+    named = np.full(len(picks), NO_FILM)
+    named[explained] = liked[akin[winners[firsts]]]
+    return named

@@ -1,5 +1,6 @@
 """The kinds of array that pass between the parts, and the operations that NumPy lacks."""
 
+from collections.abc import Sequence
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -25,6 +26,11 @@ def blocks(rows: int, width: int) -> list[Indices]:
     return [np.arange(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
+def key_order(ids: Sequence[str]) -> Indices:
+    """The order in which SQLite keeps these ids. Rows that come in it are stored faster."""
+    return np.array(sorted(range(len(ids)), key=ids.__getitem__), np.intp)
+
+
 def take_rows(matrix: NDArray[T], rows: Indices) -> NDArray[T]:
     """`matrix[rows]`, but with zeros where a row is -1."""
     return np.concatenate([matrix, np.zeros((1, *matrix.shape[1:]), matrix.dtype)])[rows]
@@ -45,9 +51,17 @@ def pick(matrix: Sparse, columns: Indices) -> Floats:
 def pair_products(left: Floats, right: Floats, rows: Indices, columns: Indices) -> Floats:
     """`(left @ right.T)[rows, columns]`, without the rest of the product."""
     products = np.empty(len(rows), np.result_type(left, right))
-    for pairs in blocks(len(rows), 8 * left.shape[1]):  # small enough to stay in the cache
-        products[pairs] = np.vecdot(left[rows[pairs]], right[columns[pairs]])
+    step = max(2**18 // max(left.shape[1], 1), 1)  # small enough to stay in the cache
+    for pairs in (slice(start, start + step) for start in range(0, len(rows), step)):
+        np.vecdot(left.take(rows[pairs], 0), right.take(columns[pairs], 0), out=products[pairs])
     return products
+
+
+def overlap(matrix: Sparse, rows: Indices, others: Indices) -> Mask:
+    """For each pair of rows, whether they have an entry in the same column."""
+    if not matrix.nnz:
+        return np.zeros(len(rows), bool)
+    return np.diff(csr_array(matrix[rows] * matrix[others]).indptr) > 0
 
 
 def add_into(dense: Floats, matrix: Sparse) -> None:
@@ -71,7 +85,7 @@ def top(scores: Floats, count: int = LIST_LENGTH) -> tuple[Indices, Indices, Ind
     bar = np.maximum(np.partition(maxima, place, axis=1)[:, place], np.finfo(scores.dtype).min)
 
     rows, columns = np.divmod(np.flatnonzero(scores >= bar[:, None]), width)
-    order = np.lexsort((-scores[rows, columns], rows))
+    order = np.lexsort((-scores[rows, columns], rows.astype(np.min_scalar_type(len(scores)))))
     rows, columns = rows[order], columns[order]
     ranks = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
     listed = ranks <= count

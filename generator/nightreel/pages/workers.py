@@ -23,7 +23,7 @@ from nightreel.progress import Progress
 from nightreel.settings import SiteOptions
 
 WORTH_SHARING = 2000  # pages; fewer are drawn before a worker has started
-PAGES_PER_TASK = 200
+PAGES_PER_TASK = 150
 
 Drawing = Callable[[], File]
 
@@ -44,7 +44,7 @@ def film_and_user_pages(
         if len(drawings) >= WORTH_SHARING:
             worker.start()
         there, here = partial(_draw_in_worker, database, site.options), partial(_draw, drawings)
-        pages = chain.from_iterable(worker.share(Path(folder), parts, there, here))
+        pages = chain.from_iterable(worker.share(Path(folder), there, parts, here))
         yield progress.track(pages, "Drawing pages", len(drawings))
 
 
@@ -54,8 +54,9 @@ def _drawings(site: Site) -> list[Drawing]:
     users = site.db.execute(SQL["users"]) if site.options.user_pages else ()
     return [
         partial(insights_page, site),
-        *(partial(film_page, film.page, film) for film in site.films.values() if film.page),
         *(partial(draw, user) for user in users for draw in of_a_user),
+        # The quickest come last, so that neither process waits long for the other at the end.
+        *(partial(film_page, film.page, film) for film in site.films.values() if film.page),
     ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nightreel.lists.genres import Genres
+from nightreel.lists.standing import Standings
 from nightreel.models.features import unit_rows
 from nightreel.models.kinship import NAMING
 from nightreel.models.visitor.fit import ERA_YEARS, Credits, VisitorModel, steps
@@ -23,7 +23,7 @@ VARIETY = 2.0  # how much being like the last few films offered counts against p
 def visitor_files(site: Site) -> Iterator[File]:
     model = read_visitor_model(site.db)
     films = list(site.films.values())
-    popular_from = Genres(films, np.array([film.votes or 0 for film in films])).popular_from
+    popular_from = Standings(films, np.array([film.votes or 0 for film in films])).popular_from
     yield data_script("visitor-model", shipped(model) | {"popular_from": [*popular_from.items()]})
     starters = [film.id for film in starters_of(films, model)]
     yield site.page("you.html", "you.html", starters=starters)

@@ -1,10 +1,11 @@
 """Write what the database knows of each film, and the two indexes by which films are found."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from json import dumps
 from typing import Any
 
+import numpy as np
 from sqlite_utils import Database
 
 from nightreel.domain.film import Film
@@ -12,79 +13,55 @@ from nightreel.domain.paths import film_page, genre_pages
 from nightreel.domain.published_films import PublishedFilms
 from nightreel.domain.title_forms import keys_of_title
 from nightreel.domain.titles import search_key, search_words
+from nightreel.models.features import films_by_genre
 from nightreel.store.functions import UNSPACED
-from nightreel.store.insert import insert_rows
+from nightreel.store.insert import NULL, Columns, insert_columns, insert_rows, texts
 
 
 def write_films(db: Database, published: PublishedFilms) -> None:
-    films = published.films
-    db.table("films").insert_all(_film_rows(published))
-    sizes = Counter(genre for film in films for genre in film.genres)
-    db.table("genres").insert_all(
-        {"name": name, "page": page, "films": sizes[name]}
-        for name, page in zip(sorted(sizes), genre_pages(sorted(sizes)), strict=True)
-    )
-    genres = [(genre, film.id) for film in films for genre in film.genres]
-    insert_rows(db, "film_genres", ("genre", "film_id"), genres)
+    films, tally = published.films, published.tally
+    ids = texts(film.id for film in films)
+    insert_columns(db, "films", _film_columns(published))
+    genres = {name: some for name, some in films_by_genre(films).items() if name is not None}
+    for (name, some), page in zip(genres.items(), genre_pages([*genres]), strict=True):
+        db.table("genres").insert({"name": name, "page": page, "films": len(some)})
+        insert_columns(db, "film_genres", {"genre": [name] * len(some), "film_id": ids[some]})
     tags = ((film.id, rank, *tag) for film in films for rank, tag in enumerate(film.tags, 1))
-    _insert(db, "film_tags", "film_id rank tag users", tags)
-    credits = [row for film in films for row in _credit_rows(film)]
+    insert_rows(db, "film_tags", ("film_id", "rank", "tag", "users"), tags)
+    credits = (row for film in films for row in _credit_rows(film))
     insert_rows(db, "film_credits", ("film_id", "role", "rank", "name"), credits)
-    insert_rows(db, "film_ratings", ("film_id", "rating", "count"), _histogram_rows(published))
+    rated, bins = tally.histograms.nonzero()
+    histograms = {"rating": tally.bins.round(4)[bins], "count": tally.histograms[rated, bins]}
+    insert_columns(db, "film_ratings", {"film_id": ids[rated], **histograms})
     keys = sorted({row for film in films for row in _key_rows(film)})
-    _insert(db, "search_keys", "key kind film_id", keys)
+    insert_rows(db, "search_keys", ("key", "kind", "film_id"), keys)
     words = ((position, *_texts(film)) for position, film in enumerate(films))
-    _insert(db, "film_search", "rowid titles people topics story", words)
+    insert_rows(db, "film_search", ("rowid", "titles", "people", "topics", "story"), words)
 
 
-def _insert(db: Database, table: str, names: str, rows: Iterable[Sequence[Any]]) -> None:
-    db.table(table).insert_all(chain([names.split()], rows), batch_size=1000)
-
-
-def _film_rows(published: PublishedFilms) -> Iterator[dict[str, Any]]:
+def _film_columns(published: PublishedFilms) -> Columns:
     chart, members = published.chart, published.members
-    votes, means, weighted = (
-        chart.votes.tolist(),
-        published.tally.means.tolist(),
-        chart.weighted.tolist(),
-    )
-    ranks, tiers = chart.ranks().tolist(), chart.tiers()
-    theirs = [*zip(members.votes.tolist(), members.means.tolist(), strict=True)] if members else []
-    for position, film in enumerate(published.films):
-        members_count, members_mean = theirs[position] if theirs else (0, None)
-        yield {
-            "id": film.id,
-            "title": film.title,
-            "year": film.year,
-            "genres": film.genres,
-            "ratings_count": votes[position] if published.shown[position] else None,
-            "mean_rating": means[position],
-            "weighted_rating": weighted[position],
-            "tier": tiers[position],
-            "other_titles": film.other_titles,
-            "minutes": film.minutes,
-            "tagline": film.tagline or None,
-            "plot": film.plot or None,
-            "series": film.series or None,
-            "language": film.language or None,
-            "sitelinks": film.sitelinks or None,
-            "imdb_id": film.imdb_id,
-            "tmdb_id": film.tmdb_id,
-            "page": film_page(film.id),
-            "position": position,
-            "chart_rank": ranks[position],
-            "members_count": members_count or None,
-            "members_mean": members_mean,
-            "has_page": bool(published.has_page[position]),
-        }
-
-
-def _histogram_rows(published: PublishedFilms) -> Iterator[tuple[str, float, int]]:
-    tally = published.tally
-    films, bins = tally.histograms.nonzero()
-    film_ids = (published.films[film].id for film in films)
-    counts = tally.histograms[films, bins].tolist()
-    return zip(film_ids, tally.bins.round(4)[bins].tolist(), counts, strict=True)
+    fields = dict(zip(Film._fields, zip(*published.films, strict=True), strict=True))
+    as_json = cache(partial(dumps, ensure_ascii=False))
+    optional = "year", "minutes", "tagline", "plot", "series", "language", "sitelinks"
+    columns: dict[str, Any] = {
+        "id": fields["id"],
+        "title": fields["title"],
+        **{name: [*map(as_json, fields[name])] for name in ("genres", "other_titles")},
+        **{name: [it or NULL for it in fields[name]] for name in (*optional, "imdb_id", "tmdb_id")},
+        "ratings_count": np.where(published.shown, chart.votes, NULL),
+        "mean_rating": published.tally.means,
+        "weighted_rating": chart.weighted,
+        "tier": [tier or NULL for tier in chart.tiers()],
+        "page": [*map(film_page, fields["id"])],
+        "position": np.arange(len(published.films)),
+        "chart_rank": chart.ranks(),
+        "has_page": published.has_page.astype(int),
+    }
+    if members:
+        counts = np.where(members.votes, members.votes, NULL)
+        columns |= {"members_count": counts, "members_mean": members.means}
+    return columns
 
 
 def _credit_rows(film: Film) -> Iterator[tuple[str, str, int, str]]:
@@ -99,15 +76,11 @@ def _credit_rows(film: Film) -> Iterator[tuple[str, str, int, str]]:
 
 
 def _key_rows(film: Film) -> Iterator[tuple[str, str, str]]:
-    names = {
-        "title": (film.title,),
-        "other title": film.other_titles,
-        "person": film.cast + film.directors,
-    }
-    for kind, spellings in names.items():
-        yield from ((search_key(name), kind, film.id) for name in spellings)
-    for title in (film.title, *film.other_titles):
-        yield from ((key, "title form", film.id) for key in keys_of_title(title)[1:])
+    for kind, titles in ("title", [film.title]), ("other title", film.other_titles):
+        for title in titles:
+            for place, key in enumerate(keys_of_title(title)):
+                yield key, "title form" if place else kind, film.id
+    yield from ((search_key(name), "person", film.id) for name in film.cast + film.directors)
 
 
 def _texts(film: Film) -> tuple[str, str, str, str]:

@@ -26,7 +26,7 @@ def _entry_columns(listed: Listed, film_ids: Texts, scale: Scale) -> dict[str, N
         "score": _rounded(picks.scores),
         "predicted_rating": predicted_ratings(picks.stars, scale),
         "because_film_id": film_ids[picks.because],
-        "reason": np.array([reason or NULL for reason in listed.reasons], object),
+        "reason": np.where(listed.reasons.astype(bool), listed.reasons, NULL),
         "match": picks.matches,
     }
 
@@ -41,7 +41,7 @@ def write_top_lists(
     db: Database, blocks: Iterable[Listed], user_ids: Texts, film_ids: Texts, scale: Scale
 ) -> None:
     for block in blocks:
-        picks, genres = block.picks, np.array(block.genres, object)
+        picks, genres = block.picks, block.genres
         columns = {"user_id": user_ids[picks.users]} | _entry_columns(block, film_ids, scale)
         overall, welcome = picks.subsets == 0, ~picks.unwelcome
         for table, kept, more in (

@@ -16,8 +16,8 @@ from nightreel.domain.ratings import NO_DATE, Ratings
 from nightreel.domain.scale import HEARTED
 from nightreel.errors import NightreelError
 from nightreel.evaluation.validation import Trained
-from nightreel.progress import Progress
-from nightreel.store.insert import NULL, Texts, insert_columns, texts
+from nightreel.numeric.arrays import key_order
+from nightreel.store.insert import NULL, Columns, Texts, insert_columns, texts
 from nightreel.store.read import BuildRecord, open_database, read_record
 from nightreel.store.sql import sql, statements
 
@@ -93,40 +93,40 @@ def write_dataset(db: Database, dataset: Dataset, published: PublishedFilms) -> 
     )
 
 
-def write_members(
-    db: Database, members: Members, pages: Sequence[str], film_ids: Texts, progress: Progress
-) -> None:
+def write_members(db: Database, members: Members, pages: Sequence[str], film_ids: Texts) -> None:
     """`pages` has each one's path within the site."""
     ratings, watched, user_ids = members.ratings, members.watched, texts(members.ids)
 
-    def pairs(rows: Ratings, block: slice = slice(None)) -> dict[str, Texts]:
-        return {"user_id": user_ids[rows.users[block]], "film_id": film_ids[rows.films[block]]}
+    def pairs(rows: Ratings) -> dict[str, Texts]:
+        return {"user_id": user_ids[rows.users], "film_id": film_ids[rows.films]}
 
-    totals = np.zeros(len(members.ids))
-    for start in progress.track(range(0, len(ratings), RATINGS_PER_BLOCK), "Writing the ratings"):
-        block = slice(start, start + RATINGS_PER_BLOCK)
-        values = members.scale.as_given(ratings.stars[block])
-        totals += np.bincount(ratings.users[block], values, len(totals))
-        times = np.where(ratings.times[block] == NO_DATE, NULL, ratings.times[block])
-        insert_columns(
-            db, "ratings", {**pairs(ratings, block), "rating": values, "rated_at": times}
-        )
+    totals, places = np.zeros(len(members.ids)), np.argsort(key_order(film_ids[:-1].tolist()))
+    for block in np.array_split(key_order(members.ids), len(ratings) // RATINGS_PER_BLOCK + 1):
+        theirs = ratings.of_users(block)
+        values = members.scale.as_given(theirs.stars)
+        totals[block] = np.bincount(theirs.users, values, len(block))
+        columns = {
+            "user_id": user_ids[block][theirs.users],
+            "film_id": film_ids[theirs.films],
+            "rating": values,
+            "rated_at": np.where(theirs.times == NO_DATE, NULL, theirs.times),
+        }
+        order = np.argsort(theirs.users * np.int64(len(places)) + places[theirs.films])
+        insert_columns(db, "ratings", {name: it[order] for name, it in columns.items()})
     times, liked = np.where(watched.times == NO_DATE, NULL, watched.times), watched.stars >= HEARTED
     insert_columns(db, "watched", {**pairs(watched), "watched_at": times, "liked": liked})
     reasons = ["perhaps seen"] * len(members.perhaps_seen)
     insert_columns(db, "left_out", {**pairs(members.perhaps_seen), "reason": reasons})
 
-    users = zip(members.ids, ratings.user_counts.tolist(), totals.tolist(), pages, strict=True)
-    db.table("users").insert_all(
-        {
-            "id": user_id,
-            "ratings_count": count,
-            "mean_rating": total / count if count else None,
-            "page": page,
-            "position": position,
-        }
-        for position, (user_id, count, total, page) in enumerate(users)
-    )
+    counts = ratings.user_counts
+    users: Columns = {
+        "id": members.ids,
+        "ratings_count": counts,
+        "mean_rating": totals / np.where(counts, counts, NULL),
+        "page": pages,
+        "position": np.arange(len(counts)),
+    }
+    insert_columns(db, "users", users)
 
 
 def carry_over(db: Database, previous: Path, record: BuildRecord) -> None:

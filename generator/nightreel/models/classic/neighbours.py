@@ -9,7 +9,7 @@ import numpy as np
 
 from nightreel.domain.privacy import publishable, without_withheld_tags
 from nightreel.domain.ratings import Histories
-from nightreel.models.base import Training, greatest_shares
+from nightreel.models.base import NO_FILM, Training
 from nightreel.models.classic.common import (
     Classic,
     tie_breaks,
@@ -65,8 +65,10 @@ def most_similar_like(
 ) -> Indices:
     """`Scores.because`, from a function that gives the similarities of liked films x others."""
 
-    def shares(user: int) -> tuple[Indices, Floats]:
+    named = np.full(len(users), NO_FILM)
+    for user in np.unique(users):
         liked, asked = likes[[user]].indices, slice(*np.searchsorted(users, [user, user + 1]))
-        return liked, between(liked, films[asked]).toarray().T
-
-    return greatest_shares(map(shares, np.unique(users)))
+        if len(liked):
+            shares = between(liked, films[asked]).toarray()
+            named[asked] = np.where(shares.max(axis=0) > 0, liked[shares.argmax(axis=0)], NO_FILM)
+    return named

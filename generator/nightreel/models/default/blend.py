@@ -53,7 +53,9 @@ class Examples(NamedTuple):
     mix: Floats  # users x 2: how far each is a light rater, and how far a heavy one
 
     @classmethod
-    def of(cls, recipe: Recipe, signals: Signals, known: Histories, hidden: Ratings) -> Self:
+    def of(
+        cls, recipe: Recipe, signals: Signals, known: Histories, hidden: Ratings, pool: Indices
+    ) -> Self:
         liked = hidden.matrix(hidden.stars >= LIKED)
         users = np.flatnonzero(liked.sum(axis=1))
         if not len(users):  # nothing to learn from, but the scales still need some users
@@ -62,12 +64,13 @@ class Examples(NamedTuple):
         def of_block(block: Indices) -> Examples:
             histories, theirs = known.of_users(users[block]), liked[users[block]]
             feedback = histories.feedback
-            films, values = _likeliest(recipe, signals.of(histories, recipe.priors), feedback)
+            folded = signals.of(histories, recipe.priors)
+            films, values = _likeliest(recipe, folded, feedback, pool)
             open_ = pick(feedback.matrix(np.ones(len(feedback))), films) == 0
             wanted = pick(theirs, films) / np.maximum(theirs.sum(axis=1), 1)[:, None]
             return cls(values, open_, wanted, _mix(feedback.user_counts))
 
-        return cls.joined([*in_parallel(of_block, blocks(len(users), hidden.n_films * 2))])
+        return cls.joined([*in_parallel(of_block, blocks(len(users), len(pool) * 2))])
 
     @classmethod
     def joined(cls, parts: Sequence["Examples"]) -> Self:
@@ -138,14 +141,14 @@ class Blend:
         scores = _weighted_sum(context, weights, films)
         for name, scale in evidence.items():
             if isinstance(signal := signals[name], ItemBased):
-                sparse = signal.values()[:, films]
+                sparse = signal.values[:, films]
                 sparse.data /= scale
-                _squash(sparse.data)
+                squash(sparse.data)
                 sparse.data *= np.repeat(weights[name], np.diff(sparse.indptr))
                 add_into(scores, sparse)
             else:
                 dense = (signal.users / scale) @ signal.films[films].T
-                _squash(dense)
+                squash(dense)
                 dense *= weights[name][:, None]
                 scores += dense
         return scores
@@ -161,11 +164,13 @@ def _weighted_sum(
     return total
 
 
-def _squash(values: Floats) -> None:
-    """`asinh` in place. It is slow, and nearly all values are so small that it would leave them."""
+def squash(values: Floats) -> None:
+    """`asinh` in place. Nearly all values are so small that it would leave them as they are."""
     flat = values.reshape(-1, copy=False)
-    large = np.flatnonzero(np.abs(flat) > 0.1)
-    flat[large] = np.arcsinh(flat[large])
+    places = np.flatnonzero(np.abs(flat) > 0.1)
+    large = flat[places]
+    # By its definition, which NumPy works out five times as fast as its own `arcsinh`.
+    flat[places] = np.copysign(np.log(np.abs(large) + np.sqrt(large * large + 1)), large)
 
 
 def _mix(counts: Indices) -> Floats:
@@ -174,32 +179,32 @@ def _mix(counts: Indices) -> Floats:
 
 
 def _likeliest(
-    recipe: Recipe, signals: Mapping[str, Signal], feedback: Ratings
+    recipe: Recipe, signals: Mapping[str, Signal], feedback: Ratings, pool: Indices
 ) -> tuple[Indices, Floats]:
-    """Each user's likeliest films by the prior weights, and users x those films x signals."""
-    promise: Floats = np.zeros((feedback.n_users, feedback.n_films), np.float32)
+    """Each user's likeliest of the pool by the prior weights, and users x those films x signals."""
+    promise: Floats = np.zeros((feedback.n_users, len(pool)), np.float32)
     if recipe.club:  # whose new films have too little evidence to be shortlisted by that alone
         priors = {
             name: np.full(len(promise), it, np.float32) for name, it in recipe.context.items()
         }
         context = {name: signals[name] for name in priors}
-        promise = _weighted_sum(context, priors, np.arange(feedback.n_films))
+        promise = _weighted_sum(context, priors, pool)
     # The scales are not known yet. At this length, a row's best films score about 1.
     length = recipe.candidates**0.5
-    item_based = {name: it.values() for name, it in signals.items() if isinstance(it, ItemBased)}
     for name, weight in recipe.evidence.items():
         if isinstance(signal := signals[name], LowRank):
-            promise += weight * length * unit_rows(signal.users @ signal.films.T)
+            promise += weight * length * unit_rows(signal.users @ signal.films[pool].T)
         else:
-            norms = norm(item_based[name], axis=1).clip(1e-12)
-            add_into(promise, diags_array(weight * length / norms) @ item_based[name])
-    promise[feedback.users, feedback.films] = -np.inf
-    count = min(recipe.candidates, feedback.n_films)
-    films = np.argpartition(-promise, count - 1, axis=1)[:, :count].copy()  # to free the rest
+            sparse = signal.values[:, pool]
+            norms = norm(sparse, axis=1).clip(1e-12)
+            add_into(promise, diags_array(weight * length / norms) @ sparse)
+    promise[feedback.holds(pool)] = -np.inf
+    count = min(recipe.candidates, len(pool))
+    films = pool[np.argpartition(-promise, count - 1, axis=1)[:, :count]]
     values = [
         np.vecdot(it.users[:, None], it.films[films])
         if isinstance(it, LowRank)
-        else pick(item_based[name], films)
-        for name, it in signals.items()
+        else pick(it.values, films)
+        for it in signals.values()
     ]
     return films, np.stack(values, axis=-1)

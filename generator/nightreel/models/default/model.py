@@ -105,7 +105,7 @@ class Nightreel(Model):
 def examples_of(recipe: Recipe, signals: Signals, training: Training) -> Examples:
     """What the blend learns from. `signals` are fitted on `training`, which has a tuning set."""
     assert training.tuning is not None
-    examples = Examples.of(recipe, signals, training.histories, training.tuning)
+    examples = Examples.of(recipe, signals, training.histories, training.tuning, training.pool)
     if not (recipe.club and training.ratings.dated):
         return examples
     # Weights learned on the newest ratings alone would chase new releases, and forget classics.
@@ -113,5 +113,5 @@ def examples_of(recipe: Recipe, signals: Signals, training: Training) -> Example
     known = training.histories.without(hidden)
     trial = replace(training, histories=known, progress=SILENT, validation=None, curve=[])
     other = Signals.fit(trial, recipe.club, lambda: signals.title, signals.metadata)
-    of_any_time = Examples.of(recipe, other, known, training.ratings.where(hidden))
+    of_any_time = Examples.of(recipe, other, known, training.ratings.where(hidden), training.pool)
     return Examples.joined([examples, of_any_time])

@@ -85,11 +85,13 @@ class ItemBased(NamedTuple):
 
     weights: Sparse
     similarity: Sparse
+    values: Sparse  # their product
 
-    def values(self) -> Sparse:
-        weights = self.weights.copy()
-        weights.eliminate_zeros()
-        return csr_array(weights @ self.similarity)
+    @classmethod
+    def of(cls, weights: Sparse, similarity: Sparse) -> "ItemBased":
+        counted = weights.copy()
+        counted.eliminate_zeros()
+        return cls(weights, similarity, csr_array(counted @ similarity))
 
 
 Signal: TypeAlias = LowRank | ItemBased
@@ -188,7 +190,7 @@ class Signals:
         def item_based(weights: Floats, similarity: Sparse) -> ItemBased:
             # Over the root of the evidence, so that one rating is on the scale of a thousand.
             roots = np.sqrt(np.bincount(feedback.users, weights, len(histories)) + 1)
-            return ItemBased(feedback.matrix(weights / roots[feedback.users]), similarity)
+            return ItemBased.of(feedback.matrix(weights / roots[feedback.users]), similarity)
 
         def for_everyone(values: Floats) -> LowRank:
             return LowRank(np.ones((len(histories), 1), np.float32), values[:, None])

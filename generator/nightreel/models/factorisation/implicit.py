@@ -124,8 +124,8 @@ class Factorisation:
         explained = _typical(self.by_user) * _typical(self.by_film)
         energy = max(float(np.square(weights).sum(dtype=float)) - explained, 1.0)
         self.noise = (energy / users) ** 0.5 + (energy / films) ** 0.5
-        start = noise(ratings.film_keys, size) * liked[:, None] * float(self.noise / films) ** 0.5
-        self.films = start.astype(weights.dtype)
+        self.films = np.zeros((ratings.n_films, size), weights.dtype)
+        self.films[liked] = noise(ratings.film_keys[liked], size) * float(self.noise / films) ** 0.5
         self.users = np.zeros((ratings.n_users, size), weights.dtype)
 
     def epoch(self) -> float:

@@ -15,10 +15,10 @@ from scipy.sparse import csr_array
 
 from nightreel.domain.film import Film
 from nightreel.domain.scale import LIKED, TOP_STARS
-from nightreel.models.base import Scores, greatest_shares
-from nightreel.models.kinship import NAMING, Kinship, claims
+from nightreel.models.base import Scores
+from nightreel.models.kinship import NAMING, Kinship, named_films
 from nightreel.models.visitor.fit import FEWEST_RATERS, VisitorModel, steps
-from nightreel.numeric.arrays import Floats, Indices, Sparse
+from nightreel.numeric.arrays import Floats, Indices, Sparse, overlap
 
 LOWEST_STARS = 0.5
 
@@ -95,9 +95,7 @@ class Recommender:
             shares += leanings[liked] @ self._kinds[films].T
             shared = csr_array(self._credits[rated[liked]] @ self._credits[films].T).toarray()
             shares += loyalties[liked, None] * shared
-            kinship = self._kinship.between(films, rated[liked])
-            kinship += NAMING.same_person * (shared.T > 0)
-            return greatest_shares([(rated[liked], claims(shares.T, kinship))])
+            return named_films(films, [(rated[liked], shares)], self._kinship, self._ties)
 
         return Scores(values[None], self.stars(rated, stars)[None], because=because)
 
@@ -113,6 +111,9 @@ class Recommender:
         leanings = np.linalg.solve(normal, (stars - usual[rated]) @ known)
         predicted: Floats = (usual + self._traits @ leanings).clip(LOWEST_STARS, TOP_STARS)
         return predicted
+
+    def _ties(self, films: Indices, others: Indices) -> Floats:
+        return np.where(overlap(self._credits, films, others), NAMING.same_person, 0)
 
     def _tastes(self, rated: Indices, weights: Floats) -> Floats:
         """What each rating adds to the visitor's factors: rated x factors.
