@@ -1,6 +1,7 @@
 """From a Dataset to a database: fit the models, rank the lists, and write them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,11 +17,10 @@ from nightreel.lists.worth_getting import worth_getting
 from nightreel.models.audience_summary import Audience, public_audience
 from nightreel.models.background import BackgroundModel
 from nightreel.models.base import Training
-from nightreel.models.default.model import Nightreel
 from nightreel.models.kinship import Relations
 from nightreel.models.visitor.fit import VisitorModel
 from nightreel.numeric.arrays import Mask, key_order
-from nightreel.numeric.parallel import in_background, one_blas_thread
+from nightreel.numeric.parallel import one_blas_thread
 from nightreel.processes import Worker
 from nightreel.progress import SILENT, Progress
 from nightreel.settings import Settings
@@ -60,30 +60,29 @@ def make_database(
     folder, similar = path.parent, path.with_name(f"{path.name}-similar")
 
     write.create(path, record)
+    if len(dataset.films) + len(members.ids) >= WORTH_A_PROCESS:
+        worker.start()
     with one_blas_thread():
-        if len(dataset.films) + len(members.ids) >= WORTH_A_PROCESS:
-            worker.start()
-        relations = worker.run(folder, Relations.among, dataset.films)
-        films_written = worker.run(folder, _write_films, path, published)
-        training = Training(
-            members.histories, dataset.films, options, progress, background, relations=relations
-        )
-
-        def write_members() -> None:
-            films_written()  # SQLite has one writer at a time
-            with write.writing(path) as db:
-                write.write_dataset(db, dataset, published)
-                write.write_members(db, members, user_pages, film_ids)
-
-        with in_background(write_members):
-            trained = train(record.model, training)
-            fitted = trained.model.signals.taste if isinstance(trained.model, Nightreel) else None
-            audience = public_audience(training, private, fitted)
-            similar_written = worker.run(
-                folder, _write_similar, similar, audience, published.films, held, relations()
+        # This thread does what has to wait for the worker, so that the training need not.
+        with ThreadPoolExecutor(1) as thread:
+            relations = thread.submit(worker.run(folder, Relations.among, dataset.films)).result
+            films_written = worker.run(folder, _write_films, path, published)
+            training = Training(
+                members.histories, dataset.films, options, progress, background, relations=relations
             )
+            audience = public_audience(training, private)
+            begin_similar = partial(
+                worker.run, folder, _write_similar, similar, audience, published.films, held
+            )
+            similar_begun = thread.submit(lambda: begin_similar(relations()))
+            members_written = thread.submit(
+                _write_members, path, dataset, published, user_pages, films_written
+            )
+            trained = train(record.model, training)
             lists = PersonalLists(trained.model, training, members.perhaps_seen, library)
             visitors = VisitorModel.fit(audience, published.films)
+        similar_written = similar_begun.result()
+        members_written.result()
         with write.writing(path) as db:
             top_lists = lists.top_lists(key_order(members.ids), partial(worker.share, folder))
             write_top_lists(db, top_lists, user_ids, film_ids, members.scale)
@@ -114,6 +113,19 @@ def _write_films(path: Path, published: PublishedFilms) -> None:
     with write.writing(path) as db:
         write_films(db, published)
         write_stories(db, published.films)
+
+
+def _write_members(
+    path: Path,
+    dataset: Dataset,
+    published: PublishedFilms,
+    pages: Sequence[str],
+    films_written: Callable[[], None],
+) -> None:
+    films_written()  # SQLite has one writer at a time
+    with write.writing(path) as db:
+        write.write_dataset(db, dataset, published)
+        write.write_members(db, dataset.members, pages, texts(film.id for film in dataset.films))
 
 
 def _write_similar(

@@ -24,7 +24,7 @@ from nightreel.errors import NightreelError
 P = TypeVar("P")
 T = TypeVar("T")
 
-TASKS_AHEAD = 3  # keep the worker busy while this process does a part, or reads an answer
+TASKS_AHEAD = 2  # keep the worker busy while this process does a part, or reads an answer
 MOST_WAITING = 40  # answers, behind one that the worker is slow to give
 
 

@@ -50,7 +50,9 @@ def search_words(text: str) -> list[str]:
 
     Text that is nothing but punctuation, as the title "$" is, stays as it is.
     """
-    letters = _ENGLISH_ARTICLE.sub("", without_accents(text).lower().strip())
+    letters = without_accents(text).lower().strip()
+    if letters.startswith(("a", "the")) or "," in letters:  # which spares most titles the search
+        letters = _ENGLISH_ARTICLE.sub("", letters)
     if letters.isascii():
         words = _ASCII_WORD.findall(letters.replace("'", "").replace("&", " and "))
     else:

@@ -141,12 +141,11 @@ def read_catalogue(file: DataFile, notes: Notes, progress: Progress) -> Films:
 def with_external_ids(films: Films, file: DataFile, notes: Notes) -> Films:
     table = read_table(file, EXTERNAL_IDS, notes)
     known = table.where(table["film"].rows(films.__contains__))
-    external_ids = known.fullest_rows("film")
-    notes.tally(
-        len(table) - len(external_ids), f"Repeated or unknown films in {file.name}, skipped"
-    )
-    lacking = (id_ for id_ in external_ids if not (films[id_].imdb_id and films[id_].tmdb_id))
-    return films | {id_: with_details(films[id_], external_ids[id_]) for id_ in lacking}
+    distinct = len(known["film"].values[1:])
+    notes.tally(len(table) - distinct, f"Repeated or unknown films in {file.name}, skipped")
+    lacking = {film.id for film in films.values() if not (film.imdb_id and film.tmdb_id)}
+    rows = known.where(known["film"].rows(lacking.__contains__)).fullest_rows("film")
+    return films | {id_: with_details(films[id_], cells) for id_, cells in rows.items()}
 
 
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:

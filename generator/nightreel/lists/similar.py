@@ -13,7 +13,6 @@ from nightreel.lists.similarity import FilmSimilarity
 from nightreel.models.audience_summary import Audience
 from nightreel.models.features import COMMONEST_TERM
 from nightreel.models.kinship import Relations
-from nightreel.models.pool import POOL_FILMS
 from nightreel.models.series import group_numbers
 from nightreel.numeric.arrays import Floats, Indices, Mask, blocks, key_order
 from nightreel.numeric.parallel import in_parallel
@@ -57,14 +56,13 @@ def similar_lists(
         return
     similarity = FilmSimilarity(audience, films, relations or Relations.among(films), library)
     lists = _Lists(similarity, held)
-    # Those with no audience are compared more quickly apart from the others.
-    lists.fill(np.argsort(audience.counts > 0, kind="stable"))
+    lists.fill(similarity.order)
     while len(short := lists.thin_out_hubs()):
         lists.fill(short)
 
     reasons = _Reasons(films, similarity)
     in_order = key_order([film.id for film in films])
-    for block in (in_order[run] for run in blocks(len(films), COMMONEST_TERM * 2)):
+    for block in (in_order[run] for run in _runs(len(films))):
         others, scores = lists.others[block], lists.scores[block]
         why = reasons.of(block, others)
         explained = why.astype(bool) & (scores > -np.inf)
@@ -77,12 +75,17 @@ def similar_lists(
         )
 
 
+def _runs(count: int) -> list[Indices]:
+    """Of as many films as their sparse links allow, since each product has a fixed cost too."""
+    return blocks(count, 2 * COMMONEST_TERM)
+
+
 class _Lists:
     """All the lists, while they are worked out."""
 
     def __init__(self, similarity: FilmSimilarity, held: Mask) -> None:
         size, offered = len(held), int(held.sum())
-        self.similarity, self.size = similarity, size
+        self.similarity = similarity
         self.length = min(LIST_LENGTH, offered - 1)
         # A small catalogue cannot keep to the share. With room for twice the average, at most
         # half of the films can ever be full, so every list can still be filled.
@@ -104,13 +107,14 @@ class _Lists:
             self.others[block] = np.take_along_axis(others, order, axis=1)
             self.scores[block] = np.take_along_axis(scores, order, axis=1)
 
-        runs = blocks(len(films), min(self.size, POOL_FILMS))
-        list(in_parallel(best, (films[run] for run in runs)))
+        list(in_parallel(best, (films[run] for run in _runs(len(films)))))
 
     def thin_out_hubs(self) -> Indices:
         """Keep each film only in the lists that it fits best. Returns those that lost one."""
         others = self.others.ravel()
-        order = np.lexsort((-self.scores.ravel(), others))
+        crowded = np.flatnonzero((np.bincount(others) > self.room)[others])
+        order = crowded[np.lexsort((-self.scores.flat[crowded], others[crowded]))]
+        self.kept[:] = True
         places = np.arange(len(order)) - np.searchsorted(others[order], others[order])
         self.kept.flat[order] = (places < self.room) | (self.scores.flat[order] == -np.inf)
         self.full[self.others[~self.kept]] = True

@@ -34,6 +34,7 @@ from nightreel.numeric.arrays import (
     Mask,
     Sparse,
     add_into,
+    blocks,
     pair_products,
     pick,
     top,
@@ -79,6 +80,8 @@ class FilmSimilarity:
             pool_of(films, audience.counts, keys) if library is None else library.nonzero()[0]
         )
         self._outside[self._pool] = False
+        self._places = np.full(len(films), -1)  # within the pool
+        self._places[self._pool] = np.arange(len(self._pool))
 
         flags = genre_flags(films)
         genres = unit_rows(flags * np.log1p(len(films) / flags.sum(axis=0)))
@@ -96,6 +99,9 @@ class FilmSimilarity:
         self._left = np.hstack([ties, *(WEIGHTS[n] * p.left for n, p in self._products.items())])
         self._right = np.hstack([ties, *(p.right for p in self._products.values())])
         self._right_of_pool = self._right[self._pool].T.copy()
+        # In this order, films that are compared at once have zeros in the same columns: they are
+        # of the same genres and era, and most have no audience.
+        self.order = np.lexsort(np.packbits(self._left != 0, axis=1).T[::-1])
 
         self.terms = {name: [terms(film) for film in films] for name, terms in TERMS.items()}
         series, sizes = relations.ties.series, np.bincount(relations.ties.series)
@@ -119,34 +125,48 @@ class FilmSimilarity:
         """
         links, words = self._links[films] @ self._by_link, WEIGHTS["word"] * self._by_word[films]
         links = reduce(add, [*(WEIGHTS[n] * part for n, part in self._ties(films).items()), links])
-        pool, outsiders = self._pool, films[:, None]
-        if len(pool) < len(self._left):
+        outsiders = films[:, None]
+        if len(self._pool) < len(self._left):
             outsiders = self._outsiders(films, links + words)
             links, words = (
-                csr_array(hstack([it[:, pool], csr_array(pick(it, outsiders))]))
+                csr_array(hstack([it[:, self._pool], csr_array(pick(it, outsiders))]))
                 for it in (links, words)
             )
+        found = []
+        for run in blocks(len(films), len(self._pool)):
+            scores = self._scores(films[run], outsiders[run], links[run], words[run])
+            found.append(self._best_of(scores, outsiders[run], count, closed))
+        others, scores = map(np.concatenate, zip(*found, strict=True))
+        return others, scores
 
+    def _scores(self, films: Indices, outsiders: Indices, links: Sparse, words: Sparse) -> Floats:
+        """Films x the pool, followed by their outsiders."""
+        pool, left = self._pool, self._left[films]
         scores = np.empty((len(films), len(pool) + outsiders.shape[1]), np.float32)
         of_pool, of_outsiders = np.hsplit(scores, [len(pool)])
-        used = self._left[films].any(axis=0)  # most of the columns are the audience's
-        left = self._left[films][:, used]
-        np.matmul(left, self._right_of_pool[used], out=of_pool)
-        of_outsiders[:] = np.vecdot(self._left[films, None], self._right[outsiders])
+        used = left.any(axis=0)
+        np.matmul(left[:, used], self._right_of_pool[used], out=of_pool)
+        of_outsiders[:] = np.vecdot(left[:, None], self._right.take(outsiders, axis=0))
         add_into(scores, links)
-        in_pool = np.flatnonzero(np.isin(films, pool))
-        of_pool[in_pool, np.searchsorted(pool, films[in_pool])] = -np.inf
+        in_pool = np.flatnonzero(self._places[films] >= 0)
+        of_pool[in_pool, self._places[films[in_pool]]] = -np.inf
         of_outsiders[outsiders == films[:, None]] = -np.inf
 
         # A shared word can lift a film into a list, but never to its head.
         lifts = words.tocoo()
         plain, ceilings = scores[lifts.coords], scores.max(axis=1)[lifts.coords[0]] - 1e-4
         scores[lifts.coords] = np.maximum(plain, np.minimum(plain + lifts.data, ceilings))
+        return scores
 
+    def _best_of(
+        self, scores: Floats, outsiders: Indices, count: int, closed: Mask
+    ) -> tuple[Indices, Floats]:
+        pool = self._pool
+        of_pool, of_outsiders = np.hsplit(scores, [len(pool)])
         of_pool[:, closed[pool]] = of_outsiders[closed[outsiders]] = -np.inf
         rows, ranks, places = top(scores, count)
         beyond, within = outsiders[rows, (places - len(pool)).clip(0)], places < len(pool)
-        others = np.zeros((len(films), count), np.intp)
+        others = np.zeros((len(scores), count), np.intp)
         others[rows, ranks - 1] = np.where(within, pool.take(places, mode="clip"), beyond)
         found = np.full(others.shape, -np.inf, np.float32)
         found[rows, ranks - 1] = scores[rows, places]
@@ -157,7 +177,7 @@ class FilmSimilarity:
         sparse = {name: self._terms[name][films] @ self._by_term[name] for name in TERMS}
         parts = {name: pick(part, others) for name, part in (sparse | self._ties(films)).items()}
         for name, (left, right) in self._products.items():
-            parts[name] = np.vecdot(left[films, None], right[others])
+            parts[name] = np.vecdot(left[films, None], right.take(others, axis=0))
         return {name: WEIGHTS[name] * part for name, part in parts.items()}
 
     def _outsiders(self, films: Indices, links: Sparse) -> Indices:

@@ -100,12 +100,10 @@ class Audience:
         )
 
 
-def public_audience(
-    training: Training, private: bool, taste: FilmFactors | None = None
-) -> Audience:
-    """The one whose tastes may be published. `taste` is the members' own, if already fitted."""
+def public_audience(training: Training, private: bool) -> Audience:
+    """The one whose tastes may be published."""
     if training.background:
         return training.background.audience
     if private:
         return Audience.of_private(training.ratings, training.films)
-    return Audience.of(training.ratings, training.films, taste)
+    return Audience.of(training.ratings, training.films, training.taste)

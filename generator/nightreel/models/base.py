@@ -11,6 +11,14 @@ import numpy as np
 from nightreel.domain.film import Film
 from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import TOP_STARS
+from nightreel.models.factorisation.implicit import (
+    EPOCHS,
+    Factorisation,
+    FilmFactors,
+    factors_for,
+    liking,
+    shrinkage_for,
+)
 from nightreel.models.pool import pool_of
 from nightreel.numeric.arrays import Floats, Indices, Mask, blocks, rmse
 from nightreel.options import Given, NoOptions
@@ -64,6 +72,16 @@ class Training:
     @cached_property
     def pool(self) -> Indices:
         return pool_of(self.films, self.viewers, self.ratings.film_keys)
+
+    @cached_property
+    def taste(self) -> FilmFactors:
+        """The ranking factorisation, which both the default model and a public audience have."""
+        feedback = self.histories.feedback
+        size, shrinkage = factors_for(len(feedback), feedback.n_users), shrinkage_for(feedback)
+        taste = Factorisation(feedback, liking(feedback.stars), size, shrinkage)
+        for epoch in self.progress.track(range(1, EPOCHS + 1), "Learning tastes"):
+            self.curve.append(Epoch("ranking", epoch, taste.epoch()))
+        return taste.factors()
 
     def validation_error(self, stars_of: Callable[[Indices, Indices], Floats]) -> float | None:
         """The RMSE of a function from users and films to stars, if there is a validation set."""

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, filterfalse
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +23,7 @@ _FILLER = re.compile(
     "|its|this|that|i|me|my|you|your|we|us|our|he|him|his|she|her|they|their|who|what|when|how"
     r"|\d{1,2}|[ivx]{1,4}|part|vol|movie|film"
 )
+_is_filler = lru_cache(2**16)(_FILLER.fullmatch)
 
 
 def genre_names(films: Sequence[Described]) -> list[str]:
@@ -104,24 +106,24 @@ class SharedGenres:
 
 def subject_words(text: str) -> list[str]:
     """Without filler, numbering or plurals: "Aliens" and "The Alien 3" both come to "alien"."""
-    words = search_words(text.rstrip("²³"))
-    return [word.removesuffix("s") for word in words if not _FILLER.fullmatch(word)]
+    return [
+        word.removesuffix("s") for word in filterfalse(_is_filler, search_words(text.rstrip("²³")))
+    ]
 
 
-def tfidf(documents: Sequence[Iterable[str]]) -> Sparse:
+def tfidf(documents: Sequence[Sequence[str]], as_sets: bool = False) -> Sparse:
     """Documents x terms, rarer terms weighing more. A row has length 1, or 0 if it is empty."""
     from sklearn.feature_extraction.text import TfidfVectorizer  # which scoring alone can spare
 
-    terms = [list(document) for document in documents]
-    if not any(terms):
-        return csr_array(np.zeros((len(terms), 0), np.float32))
-    vectoriser = TfidfVectorizer(analyzer=list, sublinear_tf=True, dtype=np.float32)
-    return csr_array(vectoriser.fit_transform(terms))
+    if not any(documents):
+        return csr_array(np.zeros((len(documents), 0), np.float32))
+    vectoriser = TfidfVectorizer(analyzer=iter, binary=as_sets, sublinear_tf=True, dtype=np.float32)
+    return csr_array(vectoriser.fit_transform(documents))
 
 
-def rare_terms(documents: Sequence[Iterable[str]]) -> Sparse:
+def rare_terms(documents: Sequence[Sequence[str]]) -> Sparse:
     """TF-IDF of sets of terms, less the commonest: they say little, and make products dense."""
-    vectors = tfidf([dict.fromkeys(terms) for terms in documents])
+    vectors = tfidf(documents, as_sets=True)
     vectors.data[np.bincount(vectors.indices)[vectors.indices] > COMMONEST_TERM] = 0
     vectors.eliminate_zeros()
     return vectors

@@ -40,11 +40,13 @@ def topics(terms: Iterable[str]) -> list[str]:
 
 
 TERMS: dict[str, Callable[[Film], Sequence[str]]] = {
-    "tags": lambda film: topics(tag.casefold() for tag, _ in film.tags),
+    "tags": lambda film: topics([tag.casefold() for tag, _ in film.tags]),
     "director": lambda film: film.directors,
     "cast": lambda film: film.leading_cast,
     "keywords": lambda film: topics(film.keywords),
-    "plot": lambda film: subject_words(f"{film.plot} {film.tagline}"),
+    "plot": lambda film: (
+        subject_words(f"{film.plot} {film.tagline}") if film.plot or film.tagline else []
+    ),
 }
 
 

@@ -210,8 +210,9 @@ class Staging:
 
     def _write(self, path: str, content: bytes) -> os.stat_result:
         try:
-            with open(temporary := self._temporary(path), "wb") as file:
-                file.write(content)
+            with open(temporary := self._temporary(path), "wb", buffering=0) as file:
+                while content:  # one call writes it all, unless the disk is nearly full
+                    content = content[file.write(content) :]
         except OSError as error:
             raise NightreelError(
                 f"Cannot stage {self._out / _folder_of(path)}: {error.strerror}. Check that its "

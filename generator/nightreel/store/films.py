@@ -72,7 +72,8 @@ def _credit_rows(film: Film) -> Iterator[tuple[str, str, int, str]]:
         "keyword": film.keywords,
     }
     for role, names in credits.items():
-        yield from ((film.id, role, rank, name) for rank, name in enumerate(names, 1))
+        for rank, name in enumerate(names, 1):
+            yield film.id, role, rank, name
 
 
 def _key_rows(film: Film) -> Iterator[tuple[str, str, str]]:
@@ -80,7 +81,8 @@ def _key_rows(film: Film) -> Iterator[tuple[str, str, str]]:
         for title in titles:
             for place, key in enumerate(keys_of_title(title)):
                 yield key, "title form" if place else kind, film.id
-    yield from ((search_key(name), "person", film.id) for name in film.cast + film.directors)
+    for name in film.cast + film.directors:
+        yield search_key(name), "person", film.id
 
 
 def _texts(film: Film) -> tuple[str, str, str, str]:

@@ -15,14 +15,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.sparse import diags_array
-from scipy.sparse.linalg import norm
 from scipy.special import softmax
 
 from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.models.default.signals import ItemBased, LowRank, Signal, Signals
-from nightreel.models.features import unit_rows
 from nightreel.numeric.arrays import Floats, Indices, Mask, add_into, blocks, pick
 from nightreel.numeric.parallel import in_parallel
 
@@ -191,20 +188,23 @@ def _likeliest(
         promise = _weighted_sum(context, priors, pool)
     # The scales are not known yet. At this length, a row's best films score about 1.
     length = recipe.candidates**0.5
-    for name, weight in recipe.evidence.items():
-        if isinstance(signal := signals[name], LowRank):
-            promise += weight * length * unit_rows(signal.users @ signal.films[pool].T)
-        else:
-            sparse = signal.values[:, pool]
-            norms = norm(sparse, axis=1).clip(1e-12)
-            add_into(promise, diags_array(weight * length / norms) @ sparse)
+    evidence = {name: _dense(signals[name], pool) for name in recipe.evidence}
+    for name, values in evidence.items():
+        norms = np.sqrt(np.vecdot(values, values)).clip(1e-12)
+        promise += (recipe.evidence[name] * length / norms)[:, None] * values
     promise[feedback.holds(pool)] = -np.inf
     count = min(recipe.candidates, len(pool))
-    films = pool[np.argpartition(-promise, count - 1, axis=1)[:, :count]]
-    values = [
-        np.vecdot(it.users[:, None], it.films[films])
-        if isinstance(it, LowRank)
-        else pick(it.values, films)
-        for it in signals.values()
+    places = np.argpartition(promise, -count, axis=1)[:, -count:]
+    films = pool[places]
+    columns = [
+        np.take_along_axis(evidence[name] if name in evidence else _dense(signal, pool), places, 1)
+        for name, signal in signals.items()
     ]
-    return films, np.stack(values, axis=-1)
+    return films, np.stack(columns, axis=-1)
+
+
+def _dense(signal: Signal, films: Indices) -> Floats:
+    """Users x these films."""
+    if isinstance(signal, ItemBased):
+        return signal.values[:, films].toarray()
+    return signal.users @ signal.films[films].T

@@ -38,10 +38,9 @@ from scipy.sparse import csr_array, diags_array
 from nightreel.domain.ratings import NO_DATE, Histories, Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.models.background import BackgroundModel
-from nightreel.models.base import Epoch, Training
-from nightreel.models.factorisation import implicit
+from nightreel.models.base import Training
 from nightreel.models.factorisation.explicit import Hints, StarModel
-from nightreel.models.factorisation.implicit import FULL_LIKING, Factorisation, FilmFactors, liking
+from nightreel.models.factorisation.implicit import FULL_LIKING, FilmFactors, liking
 from nightreel.models.features import (
     YEAR,
     SharedGenres,
@@ -148,7 +147,7 @@ class Signals:
         hints, viewers = None, training.viewers
         if background:
             hints = Hints(background.audience.biases, background.audience.taste.films)
-        taste, stars = _fit_taste(training, liked), StarModel.fit(training, hints)
+        taste, stars = training.taste, StarModel.fit(training, hints)
 
         flags, years = genre_flags(films), years_of(films)
         genres = SharedGenres(unit_rows(flags))
@@ -286,15 +285,6 @@ def ages_of(ratings: Ratings) -> Floats:
     ages = np.empty(len(order), np.float32)
     ages[order] = middles[ratings.user_starts[users + 1] - 1] - middles
     return ages
-
-
-def _fit_taste(training: Training, weights: Floats) -> FilmFactors:
-    feedback = training.histories.feedback
-    size = implicit.factors_for(len(feedback), feedback.n_users)
-    taste = Factorisation(feedback, weights, size, implicit.shrinkage_for(feedback))
-    for epoch in training.progress.track(range(1, implicit.EPOCHS + 1), "Learning tastes"):
-        training.curve.append(Epoch("ranking", epoch, taste.epoch()))
-    return taste.factors()
 
 
 def _taste(factors: FilmFactors, feedback: Ratings, shares: Floats | None = None) -> LowRank:

@@ -42,8 +42,10 @@ class Objective:
         """Step `factors` in place. Returns the weighted squared error that is left."""
         # A row's curvature is about `shared + ridge + mass * typical`. One basis makes that
         # diagonal for every mass, so that no row needs a solve of its own.
-        shares = other_masses / max(other_masses.sum(), 1e-12)
-        typical = (self.fixed[:, self.free].T * shares) @ self.fixed[:, self.free]
+        rated = np.flatnonzero(other_masses)
+        weighed = self.fixed[rated, self.free]
+        weighed *= np.sqrt(other_masses[rated, None] / max(other_masses.sum(), 1e-12))
+        typical = weighed.T @ weighed
         floor = self.shared + self.ridges.mean() * np.eye(len(self.shared))
         if not (np.isfinite(typical).all() and np.isfinite(floor).all()):
             raise diverged()

@@ -133,7 +133,8 @@ class StarFactorisation:
         of_users.descend(self.users, self.by_film.masses)
         error = loss = of_films.descend(self.films, self.by_user.masses)
         for objective, factors in (of_users, self.users), (of_films, self.films):
-            loss += float(np.square(factors[:, objective.free]).sum(0) @ np.diag(objective.shared))
+            learned = factors[:, objective.free]
+            loss += float(np.einsum("ij,ij->j", learned, learned) @ np.diag(objective.shared))
         return loss, self.spread * (error / len(self.targets)) ** 0.5
 
     def of_users(self) -> Objective:
