@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nightreel.domain.paths import DB, SITE, page_name
 from nightreel.ingest.library.posters import with_posters
-from nightreel.processes import Worker, collect_garbage_seldom
+from nightreel.processes import Worker, tune_memory
 from nightreel.progress import SILENT, Progress
 from nightreel.publish import guards
 from nightreel.publish.build_record import record_of
@@ -57,7 +57,7 @@ def build(
                 notes += wikidata.notes() if wikidata else ()
                 return Outcome(notes=notes, warnings=warnings)
 
-            collect_garbage_seldom()
+            tune_memory()
             staging = Staging(out, previous.manifest)
             if plan.is_large():  # then the other core can load the libraries while this one reads
                 worker.start("nightreel.pipeline", "sklearn.feature_extraction.text")

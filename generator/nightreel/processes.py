@@ -109,10 +109,13 @@ class Worker:
         return answers()
 
 
-def collect_garbage_seldom() -> None:
-    """A build makes millions of small objects, and next to no cycles for the collector to find."""
-    gc.set_threshold(100_000)
+def tune_memory() -> None:
+    """For a build, which makes millions of small objects, and large arrays again and again."""
+    gc.set_threshold(100_000)  # it makes next to no cycles for the collector to find
     atexit.register(gc.freeze)  # or the interpreter would search them all once more as it ends
+    # Once a block this large has been freed, glibc keeps smaller ones for the next array, and
+    # does not hand them back to the system. See M_MMAP_THRESHOLD in mallopt(3).
+    bytes(31 * 2**20)
 
 
 def _is_running(task: Future[Path] | None) -> bool:
@@ -163,4 +166,5 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_parent, daemon=True).start()
-    collect_garbage_seldom()
+    tune_memory()
+    atexit.register(os._exit, 0)  # the build would wait while it freed its objects one by one

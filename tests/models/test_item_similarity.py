@@ -10,9 +10,9 @@ def test_ease_regresses_each_film_on_the_others():
     ratings = planted(n_films=30, per_user=8).members.ratings
     seen = ratings.matrix(ratings.stars).toarray() > 0
     ones = np.ones(len(ratings))
-    ridge = Ridge(
-        item_similarity.ease_regularisation(ratings.films, ones), fit_intercept=False
-    ).fit(seen[:, 1:], seen[:, 0])
+    ridge = Ridge(item_similarity.ease_regularisation(ratings, ones), fit_intercept=False).fit(
+        seen[:, 1:], seen[:, 0]
+    )
     into_first = item_similarity.ease_weights(ratings, ones, 30, 30).toarray()[:, 0]
     assert into_first == pytest.approx([0, *ridge.coef_], abs=1e-5)
 

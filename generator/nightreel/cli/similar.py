@@ -59,9 +59,9 @@ def _print_neighbours(
     output: Output,
     out: Path,
 ) -> None:
-    from nightreel.processes import collect_garbage_seldom
+    from nightreel.processes import tune_memory
 
-    collect_garbage_seldom()
+    tune_memory()
     from nightreel.cli.neighbours import COLUMNS, neighbour_rows
     from nightreel.settings import read_settings
 

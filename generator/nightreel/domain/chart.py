@@ -39,8 +39,7 @@ class Tally:
             bins = np.linspace(low, scale.high, HISTOGRAM_BINS + 1)[1:]
         cells = ratings.films * len(bins) + np.searchsorted(bins, values)
         histograms = np.bincount(cells, minlength=size * len(bins)).reshape(size, len(bins))
-        totals = np.bincount(ratings.films, values, size).astype(float)
-        return cls(ratings.film_counts, totals, bins, histograms)
+        return cls(ratings.film_counts, ratings.film_sums(values), bins, histograms)
 
     @classmethod
     def of_viewings(cls, viewings: Ratings) -> Self:

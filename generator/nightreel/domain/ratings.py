@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from nightreel.domain.scale import LIKED, WANTED
-from nightreel.numeric.arrays import Floats, Indices, Mask, Sparse
+from nightreel.numeric.arrays import BLOCK_CELLS, Floats, Indices, Mask, Sparse
 
 NO_DATE = 0
 
@@ -51,7 +51,14 @@ class Ratings:
 
     @cached_property
     def film_counts(self) -> Indices:
-        return np.bincount(self.films, minlength=self.n_films)
+        return self.film_sums(np.broadcast_to(1, len(self))).astype(np.intp)
+
+    def film_sums(self, values: Floats | Indices | Mask) -> NDArray[np.float64]:
+        """Of one value for each rating. By parts, since `bincount` widens all that it is given."""
+        sums = np.zeros(self.n_films)
+        for part in (slice(it, it + BLOCK_CELLS) for it in range(0, len(self), BLOCK_CELLS)):
+            sums += np.bincount(self.films[part], values[part], self.n_films)
+        return sums
 
     @cached_property
     def user_starts(self) -> Indices:

@@ -20,6 +20,7 @@ from nightreel.lists.standing import Standings
 from nightreel.models.base import NO_FILM, Model, Scores, Training
 from nightreel.models.features import films_by_genre
 from nightreel.models.kinship import credits_of
+from nightreel.models.pool import POOL_FILMS
 from nightreel.numeric.arrays import Indices, Mask, blocks
 from nightreel.numeric.hashing import pair_keys
 from nightreel.numeric.parallel import one_blas_thread
@@ -67,7 +68,7 @@ class PersonalLists:
     def top_lists(self, order: Indices | None = None, mapper: Mapper = map) -> Iterator[Listed]:
         """Those of a block of members at a time, in this `order` or else in their own."""
         order = self._members.users if order is None else order
-        runs = blocks(len(order), len(self._ranker.pool))
+        runs = blocks(len(order), max(len(self._ranker.pool), POOL_FILMS))  # enough to share out
         lists = mapper(self._ranker.top_lists, (self._members.of(order[run]) for run in runs))
         return self._progress.track(lists, "Making lists", len(runs))
 

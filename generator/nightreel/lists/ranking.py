@@ -34,7 +34,7 @@ class Rules:
     def of(cls, training: Training, library: Mask | None = None) -> Self:
         """A well-known new release needs no witnesses, nor does a film that the owner holds."""
         ratings, witnesses = training.ratings, training.histories.feedback.film_counts
-        totals = np.bincount(ratings.films, ratings.stars, ratings.n_films) + NEUTRAL
+        totals = ratings.film_sums(ratings.stars) + NEUTRAL
         votes = ratings.film_counts + 1
         if training.background:
             others = training.background.audience

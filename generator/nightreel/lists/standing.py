@@ -36,7 +36,7 @@ class Standings:
             return cls(films, viewers - seen.film_counts, np.zeros(len(films), bool))
         if seen.n_users >= CLUB_SIZE:
             return cls(films, viewers)
-        return cls(films, viewers, seen.where(seen.stars >= LIKED).film_counts >= CLUB_LIKES)
+        return cls(films, viewers, seen.film_sums(seen.stars >= LIKED) >= CLUB_LIKES)
 
     def of(self, film: int, genre: str | None) -> str:
         """In the list of that genre, or of them all."""

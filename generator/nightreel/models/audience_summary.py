@@ -46,8 +46,14 @@ class Audience:
     disliked: float  # the stars below which a film is disliked
 
     @classmethod
-    def of(cls, ratings: Ratings, films: Sequence[Film], taste: FilmFactors | None = None) -> Self:
-        """Of people whose ratings are no secret. `taste` spares fitting their factors again."""
+    def of(
+        cls,
+        ratings: Ratings,
+        films: Sequence[Film],
+        taste: FilmFactors | None = None,
+        sequence: "Sparse | None" = None,
+    ) -> Self:
+        """Of people whose ratings are no secret. What is given need not be worked out again."""
         size = factors_for(len(ratings), ratings.n_users)
         taste = taste or factorise(
             ratings, liking(ratings.stars), size, EPOCHS, shrinkage_for(ratings)
@@ -63,7 +69,7 @@ class Audience:
         )
         traits = np.column_stack([np.ones(len(films)), traits - counts @ traits / len(ratings)])
         _, biases = biases_of(ratings, ratings.stars - mean, np.empty((ratings.n_users, 0)), traits)
-        sequence = sequence_similarity(ratings)
+        sequence = sequence_similarity(ratings) if sequence is None else sequence
         return cls(counts, biases.whole, taste, sequence, mean, disliked_below(ratings.stars))
 
     @classmethod
@@ -82,7 +88,7 @@ class Audience:
             return cls.of(ratings, films, factorise(ratings, liking(ratings.stars), size))
         mean = float(ratings.stars.mean(dtype=float)) if len(ratings) else WATCHED
         counts, size = ratings.film_counts, ratings.n_films
-        biases = np.bincount(ratings.films, ratings.stars - mean, size) / (counts + BIAS_RIDGE)
+        biases = ratings.film_sums(ratings.stars - mean) / (counts + BIAS_RIDGE)
         no_factors = np.zeros((size, 0), np.float32)
         taste = FilmFactors(no_factors, no_factors[0], Regularisation(1, 1), 1)
         sequence = sequence_similarity(ratings)
@@ -106,4 +112,6 @@ def public_audience(training: Training, private: bool) -> Audience:
         return training.background.audience
     if private:
         return Audience.of_private(training.ratings, training.films)
-    return Audience.of(training.ratings, training.films, training.taste)
+    # The training's own also has the films that were only watched, or are only wanted.
+    sequence = training.sequence if training.histories.feedback is training.ratings else None
+    return Audience.of(training.ratings, training.films, training.taste, sequence)

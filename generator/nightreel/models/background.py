@@ -50,7 +50,7 @@ class BackgroundModel:
         ratings, recency = ratings.of_users(sampled), recency[sampled]
 
         weights = liking(ratings.stars) * recency[ratings.users]
-        appeal = np.bincount(ratings.films, weights, ratings.n_films).astype(np.float32)
+        appeal = ratings.film_sums(weights).astype(np.float32)
         kept = np.zeros(ratings.n_films, bool)
         kept[np.lexsort((ratings.film_keys, -appeal))[:MOST_FILMS]] = True
         kept &= ratings.film_counts > 0

@@ -19,8 +19,9 @@ from nightreel.models.factorisation.implicit import (
     liking,
     shrinkage_for,
 )
+from nightreel.models.item_similarity import sequence_similarity
 from nightreel.models.pool import pool_of
-from nightreel.numeric.arrays import Floats, Indices, Mask, blocks, rmse
+from nightreel.numeric.arrays import Floats, Indices, Mask, Sparse, blocks, rmse
 from nightreel.options import Given, NoOptions
 from nightreel.progress import SILENT, Progress
 
@@ -82,6 +83,10 @@ class Training:
         for epoch in self.progress.track(range(1, EPOCHS + 1), "Learning tastes"):
             self.curve.append(Epoch("ranking", epoch, taste.epoch()))
         return taste.factors()
+
+    @cached_property
+    def sequence(self) -> Sparse:
+        return sequence_similarity(self.histories.feedback)
 
     def validation_error(self, stars_of: Callable[[Indices, Indices], Floats]) -> float | None:
         """The RMSE of a function from users and films to stars, if there is a validation set."""

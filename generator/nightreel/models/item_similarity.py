@@ -45,9 +45,9 @@ def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -
         seen = given[users][:, head].toarray()
         return seen.T @ seen
 
-    grams = in_parallel(gram_of, blocks(ratings.n_users, len(head) // 4))
+    grams = in_parallel(gram_of, blocks(ratings.n_users, len(head) // 2))
     gram = reduce(iadd, grams).T  # which is itself, in the order that LAPACK takes
-    gram[np.diag_indices_from(gram)] += ease_regularisation(ratings.films, values)
+    gram[np.diag_indices_from(gram)] += ease_regularisation(ratings, values)
     # By Cholesky factors, which take half the time of a general inverse.
     upper = lapack.spotri(cholesky(gram, overwrite_a=True), overwrite_c=True)[0]
     weights = upper.T + upper
@@ -59,9 +59,9 @@ def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -
     return csr_array((values, (head.repeat(kept), head[columns].ravel())), (len(counts),) * 2)
 
 
-def ease_regularisation(films: Indices, values: Floats) -> float:
+def ease_regularisation(ratings: Ratings, values: Floats) -> float:
     """The noise in a count of shared raters grows as the root of a typical film's audience."""
-    audiences = np.bincount(films, np.square(values))
+    audiences = ratings.film_sums(np.square(values))
     return max(float(20 * np.sqrt(audiences @ audiences / max(audiences.sum(), 1))), 1)
 
 

@@ -22,11 +22,14 @@ class ListedFilm:
     """The figures drawn from ratings are None where there are none, or they are withheld."""
 
     id: str
-    position: int
     title: str
     year: int | None
     genres: list[str]
     cover: Cover
+    few_votes: bool  # too few to be ranked among the rest
+    held: bool  # False if there is a library that lacks it
+    position: int
+    decade: int | None
     minutes: int | None
     votes: int | None
     mean: float | None
@@ -37,21 +40,15 @@ class ListedFilm:
     url: str | None  # where to watch it
     poster: str | None  # its path within the site
     sitelinks: int
-    few_votes: bool  # too few to be ranked among the rest
-    held: bool  # False if there is a library that lacks it
-
-    @property
-    def decade(self) -> int | None:
-        return None if self.year is None else self.year // 10 * 10
 
 
 def read_films(db: sqlite3.Connection) -> dict[str, ListedFilm]:
     """Every film by its id, in chart order."""
     films, genres_in = {}, cache(json.loads)
-    for id_, position, title, year, genres, *facts, few_votes, held in plain_rows(db, SQL["films"]):
+    for id_, title, year, genres, few_votes, held, *facts in plain_rows(db, SQL["films"]):
         genres = genres_in(genres)
-        named = id_, position, title, year, genres, cover_of(title, year, genres)
-        films[id_] = ListedFilm(*named, *facts, bool(few_votes), bool(held))  # type: ignore[call-arg]
+        cover = cover_of(title, year, genres)
+        films[id_] = ListedFilm(id_, title, year, genres, cover, few_votes == 1, held == 1, *facts)
     return films
 
 

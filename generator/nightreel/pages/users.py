@@ -86,7 +86,7 @@ def _genres(site: Site, rated: Rated) -> Figure | None:
 
 
 def _decades(rated: Rated) -> Figure | None:
-    counts = Counter(film.decade for film, _ in rated if film.decade is not None)
+    counts = Counter([film.decade for film, _ in rated if film.decade is not None])
     if len(counts) < 2:
         return None
     return columns(
@@ -99,13 +99,15 @@ def _decades(rated: Rated) -> Figure | None:
 
 def _ratings(site: Site, rated: Rated) -> Figure | None:
     low, high = site.scale.low, site.scale.high
-    given = Counter(rating for _, rating in rated)
+    given = Counter([rating for _, rating in rated])
     if not given:
         return None
     # Whole points or halves where the ratings are in those, and else tenths of the scale.
     exact = (step for step in (1, 0.5) if not any(value % step for value in (low, *given)))
     step = next((step for step in exact if high - low <= 20 * step), (high - low) / 10)
-    counts = Counter(round((rating - low) / step) for _, rating in rated)
+    counts: Counter[int] = Counter()
+    for rating, count in given.items():
+        counts[round((rating - low) / step)] += count
     return columns(
         "Ratings",
         f"The usual rating is {given.most_common(1)[0][0]:g} out of {high:g}.",

@@ -56,7 +56,11 @@ def _drawings(site: Site) -> list[Drawing]:
         partial(insights_page, site),
         *(partial(draw, user) for user in users for draw in of_a_user),
         # The quickest come last, so that neither process waits long for the other at the end.
-        *(partial(film_page, film.page, film) for film in site.films.values() if film.page),
+        *(
+            partial(film_page, film.page, film)
+            for _, film in sorted(site.films.items())
+            if film.page
+        ),
     ]
 
 

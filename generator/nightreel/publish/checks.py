@@ -14,11 +14,12 @@ from nightreel.store.sql import statements
 
 def check_database(path: Path, progress: Progress = SILENT) -> None:
     """Raise on the first of the faults in `checks.sql` that the database has."""
-    checks = statements("publish/checks").items()
+    # The last take longest, so they begin first.
+    checks = [*reversed(statements("publish/checks").items())]
     faults = in_parallel(lambda check: _fault_in(path, *check), checks, ahead=len(checks))
     if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
         raise NightreelError(
-            f"The new build failed a check, and was not published: {found[0]}. "
+            f"The new build failed a check, and was not published: {found[-1]}. "
             "Build again, or try another --model."
         )
 

@@ -143,7 +143,6 @@ class Signals:
         """For a club or a crowd. `title` is asked for last, since it may not be ready yet."""
         histories, films, background = training.histories, training.films, training.background
         feedback, seen = histories.feedback, histories.seen
-        liked, ones = liking(feedback.stars), np.ones(len(feedback), np.float32)
         hints, viewers = None, training.viewers
         if background:
             hints = Hints(background.audience.biases, background.audience.taste.films)
@@ -152,16 +151,17 @@ class Signals:
         flags, years = genre_flags(films), years_of(films)
         genres = SharedGenres(unit_rows(flags))
         unused = sequence_similarity(feedback.emptied())  # with no entries
+        ones = np.ones(len(feedback), np.float32)
         jobs: list[Callable[[], Any]] = [
             lambda: ease_weights(feedback, ones, EASE_FILMS, NEIGHBOURS) if not club else unused,
             # People rate unrelated films in one sitting, and those would make absurd reasons.
-            lambda: unused if background else genres.favour(sequence_similarity(feedback), 0.5),
+            lambda: unused if background else genres.favour(training.sequence.copy(), 0.5),
             title,
         ]
         done = in_parallel(call, jobs, ahead=len(jobs))
         ease, sequence, by_title = training.progress.track(done, "Relating films", len(jobs))
         # A club's own habits are no yardstick for its members', so there the catalogue is.
-        usual = np.ones(len(films)) if club else np.bincount(feedback.films, liked, len(films))
+        usual = np.ones(len(films)) if club else feedback.film_sums(liking(feedback.stars))
         return cls(
             taste=taste,
             stars=stars,
@@ -173,7 +173,7 @@ class Signals:
             era=Affinity.of(bands(years, 5), usual),
             depth=Affinity.of(bands(popularity_of(viewers), 0.7), viewers),
             viewers=viewers,
-            likes=seen.where(seen.stars >= LIKED).film_counts,
+            likes=seen.film_sums(seen.stars >= LIKED).astype(int),
             wishes=histories.watchlists.film_counts,
             years=years,
             latest=int(seen.times.max(initial=NO_DATE)),

@@ -43,7 +43,8 @@ def regress(traits: Floats, values: Floats, weights: Floats) -> Floats:
 
 def _fit(sums: Floats, counts: Indices, traits: Floats) -> Biases:
     means, trust = sums / np.maximum(counts, 1), trust_in(counts, BIAS_RIDGE)
-    coefficients = regress(traits, means, BIAS_RIDGE * trust)
+    rated = np.flatnonzero(counts)
+    coefficients = regress(traits[rated], means[rated], BIAS_RIDGE * trust[rated])
     trend = traits @ coefficients
     parts = (coefficients, trend, trend + trust * (means - trend))
     return Biases(*(part.astype(np.float32) for part in parts))

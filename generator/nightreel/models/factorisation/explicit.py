@@ -10,7 +10,6 @@ film with few ratings, or none, is predicted from films like it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -83,7 +82,9 @@ class StarModel:
         fitting = StarFactorisation(training.ratings, training.films, hints)
         for epoch in training.progress.track(range(1, EPOCHS + 1), "Learning stars"):
             loss, train_rmse = fitting.epoch()
-            error = training.validation_error(partial(pair_products, *fitting.in_stars()))
+            error = training.validation_error(
+                lambda *pairs: pair_products(*fitting.in_stars(), *pairs)
+            )
             training.curve.append(Epoch("stars", epoch, loss, train_rmse, error))
         _, films = fitting.in_stars()
         return cls(films, fitting.traits, fitting.user_trend, fitting.mean, fitting.spread)
