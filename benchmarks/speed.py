@@ -127,9 +127,11 @@ def growth(scratch: Path) -> None:
 
 
 def catalogue(scratch: Path, small: Path, source: Path) -> None:
-    built = build(source, scratch / "out")
-    report(source.name, built, scratch / "out")
-    ratio("to MovieLens-small", built.seconds, cold_build(scratch, small).seconds)
+    outs = [Path(mkdtemp(dir=scratch)) for _ in range(REPEATS)]
+    rounds = [(build(source, out), build(small, Path(mkdtemp(dir=scratch)))) for out in outs]
+    built, usual = map(middle, zip(*rounds, strict=True))
+    report(source.name, built, outs[0])
+    ratio("to MovieLens-small", built.seconds, usual.seconds)
 
 
 def sparse(scratch: Path) -> None:

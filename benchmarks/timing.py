@@ -23,6 +23,7 @@ class Run:
 
 def run(*arguments: object) -> Run:
     """A stage lasts from its line in the log to the next stage's, though the two may overlap."""
+    os.sync()  # or the system would write the last run's files during this one
     started = since = perf_counter()
     stage, stages, ended = "Starting", Counter(), Event()
     command = [sys.executable, *map(str, arguments)]

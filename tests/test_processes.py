@@ -32,17 +32,21 @@ def test_without_a_second_process_every_part_is_done_here(tmp_path):
     assert [*Worker().share(tmp_path, pytest.fail, [-2, 1, -3], here=abs)] == [2, 1, 3]
 
 
-def test_parts_come_in_order_from_both_processes_and_leave_no_file(worker, tmp_path):
+def test_parts_come_in_order_from_both_processes(worker, tmp_path):
     def here(part):
         (tmp_path / "go").touch()
         return signed(part)
 
-    (folder := tmp_path / "spool").mkdir()
-    answers = worker.share(folder, partial(after, tmp_path / "go"), range(50), here)
+    answers = worker.share(tmp_path, partial(after, tmp_path / "go"), range(50), here)
     parts, signatures = zip(*answers, strict=True)
     assert parts == (*range(50),)
     assert len({*signatures}) == 2
-    assert not any(folder.iterdir())
+
+
+def test_a_value_that_is_sent_reaches_the_worker_once(worker, tmp_path):
+    sent = worker.send(tmp_path, [1, 2])
+    assert worker.run(tmp_path, list.pop, sent)() == 2
+    assert worker.run(tmp_path, list.pop, sent)() == 1
 
 
 def test_no_part_waits_behind_the_workers_other_task(worker, tmp_path):

@@ -94,7 +94,10 @@ def build(
             previous=previous.database if continues else None,
             progress=progress,
         )
-        with in_background(check_database, database, progress):
+        with (
+            in_background(check_database, database, progress),
+            in_background(staging.seal_database),
+        ):
             staging.add(DB, datasette_files(database))
             staging.add(DB, wikidata.files() if wikidata else ())
             staging.add(SITE, render_site(database, plan.settings.site, progress, worker))

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from nightreel.domain.dataset import Dataset
-from nightreel.domain.film import Film
 from nightreel.domain.published_films import PublishedFilms
 from nightreel.evaluation.comparison import compare
 from nightreel.evaluation.validation import train
@@ -62,19 +61,19 @@ def make_database(
     write.create(path, record)
     if len(dataset.films) + len(members.ids) >= WORTH_A_PROCESS:
         worker.start()
+    run, sent = partial(worker.run, folder), worker.send(folder, published)
     with one_blas_thread():
         # This thread does what has to wait for the worker, so that the training need not.
         with ThreadPoolExecutor(1) as thread:
-            relations = thread.submit(worker.run(folder, Relations.among, dataset.films)).result
-            films_written = worker.run(folder, _write_films, path, published)
+            relations = thread.submit(run(_relate, sent)).result
+            films_written = run(_write_films, path, sent)
             training = Training(
                 members.histories, dataset.films, options, progress, background, relations=relations
             )
             audience = public_audience(training, private)
-            begin_similar = partial(
-                worker.run, folder, _write_similar, similar, audience, published.films, held
+            similar_begun = thread.submit(
+                lambda: run(_write_similar, similar, audience, sent, held, relations())
             )
-            similar_begun = thread.submit(lambda: begin_similar(relations()))
             members_written = thread.submit(
                 _write_members, path, dataset, published, user_pages, films_written
             )
@@ -109,6 +108,10 @@ def make_database(
             write_comparison(db, comparison)
 
 
+def _relate(published: PublishedFilms) -> Relations:
+    return Relations.among(published.films)
+
+
 def _write_films(path: Path, published: PublishedFilms) -> None:
     with write.writing(path) as db:
         write_films(db, published)
@@ -131,12 +134,12 @@ def _write_members(
 def _write_similar(
     path: Path,
     audience: Audience,
-    films: Sequence[Film],
+    published: PublishedFilms,
     library: Mask | None,
     relations: Relations,
 ) -> None:
     """Into a database of their own, since the members' lists are being written."""
     write.create(path)
     with write.writing(path) as db, one_blas_thread():
-        lists = similar_lists(audience, films, library, relations)
-        write_similar(db, lists, texts(film.id for film in films))
+        lists = similar_lists(audience, published.films, library, relations)
+        write_similar(db, lists, texts(film.id for film in published.films))

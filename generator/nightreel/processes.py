@@ -16,7 +16,7 @@ from multiprocessing import get_context, parent_process
 from pathlib import Path
 from threading import Thread
 from types import NoneType
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 from uuid import uuid4
 
 from nightreel.errors import NightreelError
@@ -25,13 +25,14 @@ P = TypeVar("P")
 T = TypeVar("T")
 
 TASKS_AHEAD = 2  # keep the worker busy while this process does a part, or reads an answer
-MOST_WAITING = 40  # answers, behind one that the worker is slow to give
+MOST_WAITING = 16  # answers, behind one that the worker is slow to give
 
 
 class Worker:
     """Until it is started, a task runs in this process, when its answer is asked for.
 
-    Its answers come in files in a `folder`: a pool hangs if its process dies within a long one.
+    Large values pass in files in a `folder`, which the caller clears: a pool hangs if its process
+    dies within a long message.
     """
 
     def __init__(self) -> None:
@@ -55,6 +56,10 @@ class Worker:
             self._pool = ProcessPoolExecutor(1, get_context("spawn"), _start_worker)
             self._pool.submit(_import, modules)
 
+    def send(self, folder: Path, value: T) -> T:
+        """What to give tasks in place of a large value, so that it is sent to the worker once."""
+        return cast(T, _Sent(_spooled(folder, value))) if self._pool else value
+
     def run(self, folder: Path, work: Callable[..., T], *arguments: object) -> Callable[[], T]:
         """Returns a function that waits for the answer, or raises the task's error."""
         if self._pool is None:
@@ -77,13 +82,13 @@ class Worker:
         left, here = iter(parts), here or work
         # Each part, with the worker's task or else with its answer.
         begun: deque[tuple[P, Future[Path] | None, Any]] = deque()
-        sent = cache(partial(_spooled, folder, work))  # once, since it may be large
+        sent = cache(partial(self.send, folder, work))
 
         def give() -> None:
             if self._pool and not _is_running(self._latest):
                 room = TASKS_AHEAD - sum(_is_running(task) for _, task, _ in begun)
                 for part in islice(left, min(room, MOST_WAITING - len(begun))):
-                    task = self._pool.submit(_answer, folder, _do, sent(), part)
+                    task = self._pool.submit(_answer, folder, sent(), part)
                     begun.append((part, task, None))
 
         def first_answer() -> Any:
@@ -102,11 +107,16 @@ class Worker:
                     give()
             while begun:
                 yield first_answer()
-            if sent.cache_info().currsize:
-                sent().unlink()
 
         give()
         return answers()
+
+
+class _Sent(NamedTuple):
+    spool: Path
+
+    def __reduce__(self) -> tuple[Callable[[Path], Any], tuple[Path]]:
+        return _kept, (self.spool,)
 
 
 def tune_memory() -> None:
@@ -131,10 +141,6 @@ def _answer(folder: Path, work: Callable[..., object], *arguments: object) -> Pa
     return _spooled(folder, work(*arguments))
 
 
-def _do(work: Path, part: object) -> object:
-    return _kept(work)(part)
-
-
 def _spooled(folder: Path, value: object) -> Path:
     with (spool := folder / uuid4().hex).open("wb") as file:
         pickle.dump(value, file, protocol=5)
@@ -146,7 +152,9 @@ def _loaded(spool: Path) -> Any:
         return pickle.load(file)
 
 
-_kept = lru_cache(1)(_loaded)
+@lru_cache(1)
+def _kept(spool: Path) -> Any:
+    return _loaded(spool)
 
 
 def _taken(spool: Path) -> Any:

@@ -116,7 +116,7 @@ def title_similarity(films: Sequence[Film]) -> tuple[Sparse, Sparse]:
 
     def of_block(block: Indices) -> list[Sparse]:
         products = csr_array(left[block] @ right)
-        tallies = products.data // 2
+        tallies = np.floor(products.data / 2)
         cosines = products.data - 2 * tallies
         rows, targets = products.tocoo().coords
         sources, rare = block[rows], tallies == ONE_RARE

@@ -79,6 +79,7 @@ class Site:
         self.templates = environment(options.templates)
         self.templates.globals |= {"site": self}
         self.templates.filters |= {"rating": self.rating, "counted": counted}
+        self._template = cache(self.templates.get_template)
         self.templates.globals |= {name: cache(self.macro("frame.html", name)) for name in FRAME}
         self.cards = cache(partial(Cards, self.macro, self.films))
 
@@ -94,7 +95,7 @@ class Site:
 
     def page(self, path: str, template: str, **values: object) -> File:
         values = {"path": path, "root": root_of(path)} | values
-        html = self.templates.get_template(template).render(values)
+        html = self._template(template).render(values)
         if self.friends:  # added here, so that it holds for an owner's templates too
             html = _HEAD.sub(lambda start: start[0] + UNLISTED, html, count=1)
         return path, html.encode()
@@ -103,7 +104,7 @@ class Site:
         return plain_rows(self.db, sql, *parameters).fetchall()
 
     def macro(self, template: str, name: str) -> Macro:
-        loaded = self.templates.get_template(template)
+        loaded = self._template(template)
         macro = getattr(loaded.module, name, None)
         if not isinstance(macro, Macro):
             raise NightreelError(

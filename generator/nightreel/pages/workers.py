@@ -23,7 +23,7 @@ from nightreel.progress import Progress
 from nightreel.settings import SiteOptions
 
 WORTH_SHARING = 2000  # pages; fewer are drawn before a worker has started
-PAGES_PER_TASK = 150
+PAGES_PER_TASK = 450
 
 Drawing = Callable[[], File]
 

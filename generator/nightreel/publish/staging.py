@@ -50,6 +50,7 @@ class Staging:
         # Whether each exists, of those that are no obstacle. The owner may make the roots links.
         self._folders = dict.fromkeys(ROOTS, True)
         self._staged_folders: dict[str, str] = {}
+        self._database: Entry | None = None
         self._private = False
         # These are the likeliest clashes, so report them before the slow work.
         self._claim(HOME_PAGE)
@@ -79,12 +80,18 @@ class Staging:
                 self._files[path] = Entry(digest, status.st_size, status.st_mtime_ns)
                 self._written.add(path)
 
+    def seal_database(self) -> Entry:
+        """Hash it and put it safely on the disk. That is slow, so it may be done ahead."""
+        if self._database is None:
+            self._settled(DATABASE, self._temporary(DATABASE))
+            self._sync(DATABASE)
+            self._database = entry_of(self._temporary(DATABASE))
+        assert self._database
+        return self._database
+
     def publish(self, record: BuildRecord, secret: Secret | None, was_private: bool) -> Published:
         """Put everything in place, and remove what the build before had and this one lacks."""
-        self._settled(DATABASE, self._temporary(DATABASE))
-        database = entry_of(self._temporary(DATABASE))
-        assert database
-        files = self._files | {DATABASE: database}
+        files = self._files | {DATABASE: self.seal_database()}
         new_folders = sorted(folder for folder, exists in self._folders.items() if not exists)
         one_by_one = [path for path in self._written if self._folders[_folder_of(path)]]
         gone = self._ours - files.keys()
@@ -132,7 +139,6 @@ class Staging:
         finished = Manifest(record, files).encode()
         self._stage_durably(MANIFEST, finished)
         self._write(SPARE_MANIFEST, finished)
-        self._sync(DATABASE)
 
     def _check_writable(self, paths: Iterable[str]) -> None:
         """Find the usual cause of failure before a visitor can see half of a build."""

@@ -46,7 +46,8 @@ class Objective:
         weighed = self.fixed[rated, self.free]
         weighed *= np.sqrt(other_masses[rated, None] / max(other_masses.sum(), 1e-12))
         typical = weighed.T @ weighed
-        floor = self.shared + self.ridges.mean() * np.eye(len(self.shared))
+        mean_ridge = self.ridges.mean()
+        floor = self.shared + mean_ridge * np.eye(len(self.shared))
         if not (np.isfinite(typical).all() and np.isfinite(floor).all()):
             raise diverged()
         rises, basis = (part.astype(factors.dtype) for part in eigh(typical, floor))
@@ -54,10 +55,12 @@ class Objective:
         def step(batch: Batch) -> float:
             fixed, errors, gradient = self.gradient_at(batch, factors)
             damping = 1 + self.side.masses[batch.rows, None] * np.maximum(rises, 0)
-            direction = (gradient @ basis / damping) @ basis.T
+            in_basis = gradient @ basis / damping
+            direction = in_basis @ basis.T
             change = (fixed @ direction[..., None])[..., 0]
             curvature = np.vecdot(batch.weights * change, change)
-            curvature += np.vecdot(self._pull(batch, direction), direction)
+            curvature += np.vecdot(in_basis, in_basis)  # the basis makes `floor` the identity
+            curvature += (self.ridges[batch.rows] - mean_ridge) * np.vecdot(direction, direction)
             lengths = np.vecdot(gradient, direction) / np.maximum(curvature, 1e-30)
             factors[batch.rows, self.free] -= lengths[:, None] * direction
             errors -= lengths[:, None] * change
@@ -86,11 +89,9 @@ class Objective:
         errors = (fixed @ own[..., None])[..., 0] - batch.targets
         fixed = fixed[..., self.free]
         of_ratings = ((batch.weights * errors)[:, None] @ fixed)[:, 0]
-        return Gradient(fixed, errors, of_ratings + self._pull(batch, own[:, self.free]))
-
-    def _pull(self, batch: Batch, factors: Floats) -> Floats:
-        """Half the gradient of the terms that do not depend on the ratings."""
-        return factors @ self.shared + self.ridges[batch.rows, None] * factors
+        free = own[:, self.free]
+        of_the_rest = free @ self.shared + self.ridges[batch.rows, None] * free
+        return Gradient(fixed, errors, of_ratings + of_the_rest)
 
 
 def _ridge_regressions(inputs: Floats, targets: Floats) -> Floats:
