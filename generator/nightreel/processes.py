@@ -121,7 +121,7 @@ class _Sent(NamedTuple):
 
 def tune_memory() -> None:
     """For a build, which makes millions of small objects, and large arrays again and again."""
-    gc.set_threshold(100_000)  # it makes next to no cycles for the collector to find
+    gc.set_threshold(3_000_000)  # it makes next to no cycles for the collector to find
     atexit.register(gc.freeze)  # or the interpreter would search them all once more as it ends
     # Once a block this large has been freed, glibc keeps smaller ones for the next array, and
     # does not hand them back to the system. See M_MMAP_THRESHOLD in mallopt(3).

@@ -13,7 +13,7 @@ import pandas as pd
 from nightreel.domain.film import Film
 from nightreel.domain.title_forms import forms_of
 from nightreel.domain.titles import dated_title, parse_title, search_key
-from nightreel.ingest.film_details import details_in, with_details
+from nightreel.ingest.film_details import details_in, imdb_id_in, tmdb_id_in
 from nightreel.ingest.indexing import indices_of
 from nightreel.ingest.sources.files import DataFile
 from nightreel.ingest.tables.columns import CATALOGUE, EXTERNAL_IDS, ML_100K_GENRES, TAGS, U_ITEM
@@ -145,7 +145,12 @@ def with_external_ids(films: Films, file: DataFile, notes: Notes) -> Films:
     notes.tally(len(table) - distinct, f"Repeated or unknown films in {file.name}, skipped")
     lacking = {film.id for film in films.values() if not (film.imdb_id and film.tmdb_id)}
     rows = known.where(known["film"].rows(lacking.__contains__)).fullest_rows("film")
-    return films | {id_: with_details(films[id_], cells) for id_, cells in rows.items()}
+    return films | {id_: _with_ids(films[id_], cells) for id_, cells in rows.items()}
+
+
+def _with_ids(film: Film, cells: Mapping[str, str]) -> Film:
+    imdb_id = film.imdb_id or imdb_id_in(cells.get("imdb", ""))
+    return film._replace(imdb_id=imdb_id, tmdb_id=film.tmdb_id or tmdb_id_in(cells.get("tmdb", "")))
 
 
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:

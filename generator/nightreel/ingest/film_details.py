@@ -23,8 +23,13 @@ _HOURS = re.compile(r"(\d{1,2}) ?(?:h[a-z]*|:) ?(\d{0,2})")
 
 def details_in(cells: Mapping[str, str]) -> dict[str, Any]:
     """The fields of a Film that a row's cells, by role, can give."""
-    readings = ((_READERS[role], cell) for role, cell in cells.items() if cell and role in _READERS)
-    return {field: value for (field, read), cell in readings if (value := read(cell))}
+    details = {}
+    for role, cell in cells.items():
+        if cell and role in _READERS:
+            field, read = _READERS[role]
+            if value := read(cell):
+                details[field] = value
+    return details
 
 
 def with_details(film: Film, cells: Mapping[str, str]) -> Film:

@@ -69,10 +69,11 @@ def bands(values: Floats, width: float) -> Floats:
 
     A row of NaN is all zeros. The bands do not move when a new film widens the range.
     """
-    centres = np.unique(np.round(values[np.isfinite(values)] / width))[-MOST_BANDS:]
-    distances = values[:, None] / width - centres
+    distinct, rows = np.unique(values, return_inverse=True)
+    centres = np.unique(np.round(distinct[np.isfinite(distinct)] / width))[-MOST_BANDS:]
+    distances = distinct[:, None] / width - centres
     # Cut off, since the far tail would be denormal floats, which make a product ten times slower.
-    return np.where(np.abs(distances) < 3, np.exp(-(distances**2)), 0)
+    return np.where(np.abs(distances) < 3, np.exp(-(distances**2)), 0).take(rows, axis=0)
 
 
 def unit_rows(rows: Floats) -> Floats:

@@ -31,6 +31,7 @@ WINDOW = 30  # how many ratings apart two films may be and still count as near
 SEQUENCE_RATINGS = 1_000_000  # past this, a sample of the users is enough
 RARE_WORD = 12  # titles
 OF_A_KIND = 0.7  # the cosine of their genres, which a drama and a comic drama just reach
+SAME_WORDS = 0.99  # the cosine of two titles that have all their words in common
 ONE_COMMON, ONE_RARE = 2, 3  # what a shared word adds to a tally, so that any two add more
 
 
@@ -116,13 +117,16 @@ def title_similarity(films: Sequence[Film]) -> tuple[Sparse, Sparse]:
 
     def of_block(block: Indices) -> list[Sparse]:
         products = csr_array(left[block] @ right)
+        # Nearly all pairs share just one common word, and need no further look.
+        products.data[products.data <= 2 * ONE_COMMON + SAME_WORDS] = 0
+        products.eliminate_zeros()
         tallies = np.floor(products.data / 2)
         cosines = products.data - 2 * tallies
         rows, targets = products.tocoo().coords
         sources, rare = block[rows], tallies == ONE_RARE
         leading = rare & (first_words[sources] == first_words[targets])
         leading[leading] = genres.between(sources[leading], targets[leading], 1) >= OF_A_KIND
-        sure = (tallies > ONE_RARE) | (cosines > 0.99) | leading
+        sure = (tallies > ONE_RARE) | (cosines > SAME_WORDS) | leading
         parts = []
         for kept in sure & (sources != targets), rare & ~sure:
             entries = np.square(cosines[kept], dtype=np.float32), (rows[kept], targets[kept])

@@ -65,6 +65,8 @@ def _series_by_title(films: Sequence[Film]) -> list[str]:
         groups[search_key(stem)].append((film.year or 0, bool(rest), place))
     series = [""] * len(films)
     for stem, group in groups.items():
+        if not any(is_sequel for _, is_sequel, _ in group):
+            continue
         titles = {films[place].title for *_, place in group}
         if len(titles) < UNNUMBERED_FILMS and not any(map(_NUMBERED.search, titles)):
             continue

@@ -38,10 +38,10 @@ def browse_pages(site: Site) -> Iterator[File]:
 
 
 def _by_letter(site: Site) -> dict[str, list[ListedFilm]]:
-    words = {film: search_words(film.title) for film in site.films.values()}
+    words = {film: " ".join(search_words(film.title)) for film in site.films.values()}
     letters = defaultdict(list)
     for film in sorted(words, key=lambda film: (words[film], film.year or 0, film.position)):
-        initial = "".join(words[film])[:1]
+        initial = words[film][:1]
         letters[initial if "a" <= initial <= "z" else OTHER_LETTERS].append(film)
     return letters
 
