@@ -2,7 +2,7 @@
 Nightreel.define(
   "member/lists",
   ["filters", "paging", "member/put-aside", "visitor/view"],
-  (filters, paging, putAside, { button }) =>
+  (filters, paging, putAside, { DISMISSALS, button }) =>
     /** The result draws the picks, given those that the page has for the genre, and how many. */
     (form, asked, pageItems) => {
       const { element, load } = Nightreel;
@@ -34,7 +34,7 @@ Nightreel.define(
           putAside.show(redraw);
         }
         const title = item.querySelector("a")?.textContent;
-        const buttons = Object.entries(putAside.LABELS).map(([value, label]) => {
+        const buttons = Object.entries(DISMISSALS).map(([value, label]) => {
           const onclick = (event) => mark(event).catch(failed(note));
           const made = button(label, onclick, "quiet", `${label}: ${title}`);
           return Object.assign(made, { value, ariaPressed: false });

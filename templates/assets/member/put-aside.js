@@ -1,7 +1,6 @@
 // The films that a member has marked "Seen it" or "Not interested" in this browser.
 Nightreel.define("member/put-aside", ["visitor/storage", "visitor/view"], (storage, view) => {
   const { element, load } = Nightreel;
-  const LABELS = { seen: "Seen it", "not interested": "Not interested" };
   const store = storage.ofMember(document.getElementById("member").dataset.key);
   const details = document.getElementById("put-aside");
   let find;
@@ -34,12 +33,13 @@ Nightreel.define("member/put-aside", ["visitor/storage", "visitor/view"], (stora
         changed();
       };
       const button = view.button("Put back", restore, "quiet", `Put back: ${name}`);
-      return element("li", {}, name, " ", element("small", {}, LABELS[record.status]), button);
+      const status = element("small", {}, view.DISMISSALS[record.status]);
+      return element("li", {}, name, " ", status, button);
     };
     details.hidden = !records.length;
     details.querySelector("summary").textContent = `Put aside (${records.length})`;
     details.querySelector("ul").replaceChildren(...records.map(itemOf));
   }
 
-  return { LABELS, isEmpty, read, set, show };
+  return { isEmpty, read, set, show };
 });

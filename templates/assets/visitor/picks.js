@@ -12,7 +12,7 @@ Nightreel.define(
     "visitor/edits",
     "visitor/downloads",
   ],
-  (cards, filters, { pager }, recommenderOf, stars, { button }, editsOf, downloads) => {
+  (cards, filters, { pager }, recommenderOf, stars, { DISMISSALS, button }, editsOf, downloads) => {
     const recommenders = new WeakMap(); // by the films that they rank
 
     function recommenderFor({ films }) {
@@ -23,7 +23,6 @@ Nightreel.define(
     return function showList(ratings, section = document.getElementById("picks")) {
       const { element } = Nightreel;
       const PAGE_LENGTH = 20;
-      const DISMISSALS = { seen: "Seen it", "not interested": "Not interested" };
       const isWatchlist = section.id === "watchlist";
       const form = document.querySelector("#picks form");
       const [heading, list, more, note, update, download] = [

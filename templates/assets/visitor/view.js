@@ -1,5 +1,7 @@
-// What the parts of you.html share.
+// What the parts of you.html, a member's page and together.html share.
 Nightreel.define("visitor/view", [], () => {
+  const DISMISSALS = { seen: "Seen it", "not interested": "Not interested" }; // labels, by status
+
   function button(content, onclick, className, ariaLabel = null) {
     const properties = { type: "button", className, onclick, ariaLabel };
     return Nightreel.element("button", properties, ...[content].flat());
@@ -34,5 +36,5 @@ Nightreel.define("visitor/view", [], () => {
     document.addEventListener("click", after);
   }
 
-  return { button, nameOf, rowKey, holdStill };
+  return { DISMISSALS, button, nameOf, rowKey, holdStill };
 });
