@@ -21,6 +21,14 @@ Nightreel.define(
     class Refusal extends Error {}
     class NoHeader extends Refusal {}
 
+    function checkSize({ size }) {
+      if (size > MOST_BYTES) throw new Refusal(`is over ${MOST_BYTES / 1e6} MB.`);
+    }
+
+    function checkLength({ length }) {
+      if (length > MOST_ROWS) throw new Refusal(`has over ${MOST_ROWS.toLocaleString("en")} rows.`);
+    }
+
     const keyOf = (header) => header.toLowerCase().replace(/[^a-z0-9]/g, "");
     const numberIn = (text = "") => Number(text.normalize("NFKC").replace(",", "."));
 
@@ -134,8 +142,7 @@ Nightreel.define(
     async function partIn(blob, path) {
       const isJson = /\.json$/i.test(path) && PATHS.part.test(path);
       const { layout, table } = (isJson ? recordsIn : tableIn)(await textOf(blob));
-      if (table.length > MOST_ROWS)
-        throw new Refusal(`has over ${MOST_ROWS.toLocaleString("en")} rows.`);
+      checkLength(table);
       // Its low ratings would pass for stars, and be read as twice what they are.
       const tooHigh = table.filter(({ rating }) => numberIn(rating) > 5).length > table.length / 3;
       if (layout.scale[1] === 5 && tooHigh)
@@ -197,7 +204,7 @@ Nightreel.define(
         if (withOthers) return [];
         throw new Refusal("says nothing of films, so it was left unread.");
       }
-      if (file.size > MOST_BYTES) throw new Refusal(`is over ${MOST_BYTES / 1e6} MB.`);
+      checkSize(file);
       const parts = /\.zip$/i.test(file.name)
         ? await partsIn(new Uint8Array(await file.arrayBuffer()))
         : [await partIn(file, file.name)];
@@ -248,14 +255,13 @@ Nightreel.define(
 
     /** A promise of the rows of a File that lists films, whatever it says of them. */
     async function readList(file) {
-      if (file.size > MOST_BYTES) throw new Refusal(`is over ${MOST_BYTES / 1e6} MB.`);
+      checkSize(file);
       const text = await textOf(file);
       if (text.includes("\0")) throw new Refusal("is not plain text. Save the list as CSV.");
       const { layout, table } = listIn(text);
       const rows = table.map((cells) => rowOf(cells, layout)).filter((it) => it.title || it.imdbId);
       if (!rows.length) throw new Refusal("lists no films.");
-      if (rows.length > MOST_ROWS)
-        throw new Refusal(`has over ${MOST_ROWS.toLocaleString("en")} rows.`);
+      checkLength(rows);
       return rows;
     }
 
