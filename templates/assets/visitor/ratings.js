@@ -3,8 +3,6 @@ Nightreel.define(
   "visitor/ratings",
   ["visitor/storage", "visitor/identity"],
   (storage, identity) => {
-    const rated = (stars) => (stars ? { status: "rated", stars } : null);
-
     class Ratings extends EventTarget {
       verdicts = new Map(); // by film, oldest first
       absent = []; // entries for other films, which are kept in case those return
@@ -131,6 +129,6 @@ Nightreel.define(
       return `Saved ratings that are damaged, or from a newer version of this site: ${unreadable}. They are left as they are, and not used.`;
     }
 
-    return { Ratings, rated };
+    return { Ratings };
   },
 );

@@ -1,5 +1,5 @@
 // Five stars to rate a film with, by mouse, finger or keyboard.
-Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
+Nightreel.define("visitor/stars", [], () => {
   const STEPS = { ArrowRight: 0.5, ArrowUp: 0.5, ArrowLeft: -0.5, ArrowDown: -0.5 };
   const JUMPS = { Home: 0, Delete: 0, Backspace: 0, End: 5, 0: 0, 1: 1, 2: 2, 3: 3, 4: 4, 5: 5 };
   const resets = new WeakMap();
@@ -18,7 +18,7 @@ Nightreel.define("visitor/stars", ["visitor/ratings"], ({ rated }) => {
     const light = (stars) => node.style.setProperty("--stars", stars);
 
     function save(stars) {
-      if (stars !== given()) set(rated(stars));
+      if (stars !== given()) set(stars ? { status: "rated", stars } : null);
     }
 
     function show() {
