@@ -26,7 +26,7 @@
     history.replaceState(null, "", `?${filters.read(form)}`);
     show();
   });
-  more.hidden = list.children.length < pageLength;
+  more.hidden = list.children.length < pageLength || "complete" in found.dataset;
   if (location.search || pages.count > pageLength) await show();
   paging.returnToPlace();
 })();

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nightreel.domain.paths import page_name
-from tests.factories import changed
+from tests.factories import changed, planted
 from tests.pages.sites import club, save, site_of, small, with_metadata
 
 
@@ -122,6 +122,14 @@ def test_the_finder_says_that_it_knows_no_running_times(page, sample_url):
     expect(page.locator(".ignored")).to_contain_text("cannot filter by max minutes “90”")
     page.get_by_role("button", name="Western").click()
     expect(page.locator(".ignored")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("n_films", "has_more"), [(59, False), (60, False), (61, True)])
+def test_the_finder_offers_more_only_when_there_are_more(page, host, tmp_path, n_films, has_more):
+    site = site_of(planted(n_users=12, n_films=n_films, per_user=12))
+    page.goto(host(save(site, tmp_path)) + "finder.html")
+    expect(page.locator("#finder")).to_be_visible()
+    assert page.get_by_role("button", name="Show more").is_visible() == has_more
 
 
 def test_show_more_leads_the_keyboard_to_the_new_films_and_back_returns_there(page, sample_url):
