@@ -50,8 +50,7 @@ def with_films(dataset, **changes):
 
 def with_metadata(dataset):
     films = tuple(
-        replace(
-            film,
+        film._replace(
             minutes=80 + n,
             plot=f"The plot of number {n}.",
             tagline="In space no one can hear you test.",
