@@ -7,7 +7,7 @@ import numpy as np
 
 from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.models.base import Training
-from nightreel.models.classic.neighbours import neighbours
+from nightreel.models.classic.neighbours import by_cosine, neighbours
 from nightreel.options import Given
 from nightreel.store.load import read_films, read_histories, read_library
 from nightreel.store.models import read_stories
@@ -33,7 +33,8 @@ def neighbour_rows(
     films = read_films(db)
     asked = np.flatnonzero([film.id == film_id for film in films])
     training = Training(read_histories(db), films, options)
-    kept = stories.similarity if name == "plot" and (stories := read_stories(db)) else None
+    stories = read_stories(db) if name == "plot" else None
+    kept = by_cosine(stories.vectors) if stories else None
     private = read_record(db).hides_members
     _, others, scores = neighbours(name, training, asked, len(films), private, kept)
     if (library := read_library(db)) is not None:

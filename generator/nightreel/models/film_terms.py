@@ -13,7 +13,7 @@ from nightreel.domain.titles import search_words
 from nightreel.models.base import Training
 from nightreel.models.features import rare_terms, subject_words, tfidf
 from nightreel.models.item_similarity import strongest
-from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks, take_square
+from nightreel.numeric.arrays import Indices, Sparse, blocks, take_square
 
 # What each kind of term counts for in a personal list. Tags are left out: they come from the same
 # people as the ratings, so no hold-out could tell what they are worth.
@@ -104,6 +104,3 @@ class Stories:
 
         plotted = 2 * sum(bool(film.plot) for film in films) > len(films)
         return cls(tfidf([*map(story if plotted else all_that_is_known, films)]))
-
-    def similarity(self, films: Indices) -> Floats:
-        return (self.vectors[films] @ self.vectors.T).toarray()

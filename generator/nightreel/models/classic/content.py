@@ -16,7 +16,12 @@ from nightreel.models.classic.common import (
     shares_of_likes,
     tie_breaks,
 )
-from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity, most_similar_like
+from nightreel.models.classic.neighbours import (
+    FilmNeighbours,
+    FilmSimilarity,
+    by_cosine,
+    most_similar_like,
+)
 from nightreel.models.features import tfidf
 from nightreel.models.film_terms import Stories
 from nightreel.numeric.arrays import Indices, Mask, Sparse
@@ -57,8 +62,8 @@ class TermModel(FilmNeighbours):
 
     @classmethod
     def film_similarity(cls, training: Training) -> FilmSimilarity:
-        vectors, preferred = cls.vectors_of(training), cls.preferred_of(training)
-        return lambda films: (vectors[films] @ vectors.T).toarray() * preferred
+        cosines, preferred = by_cosine(cls.vectors_of(training)), cls.preferred_of(training)
+        return lambda films: cosines(films) * preferred
 
     def score_all(self, ratings: Ratings) -> Scores:
         likes, vectors = shares_of_likes(ratings), self.vectors

@@ -29,6 +29,11 @@ class FilmNeighbours(Classic):
         """How alike the method takes films to be. This costs less than a whole fit."""
 
 
+def by_cosine(vectors: Sparse) -> FilmSimilarity:
+    """From films x terms, in which a row has length 1, or 0."""
+    return lambda films: (vectors[films] @ vectors.T).toarray()
+
+
 def neighbours(
     name: str,
     training: Training,
@@ -64,7 +69,6 @@ def most_similar_like(
     likes: Sparse, between: Callable[[Indices, Indices], Sparse], users: Indices, films: Indices
 ) -> Indices:
     """`Scores.because`, from a function that gives the similarities of liked films x others."""
-
     named = np.full(len(users), NO_FILM)
     for user in np.unique(users):
         liked, asked = likes[[user]].indices, slice(*np.searchsorted(users, [user, user + 1]))
