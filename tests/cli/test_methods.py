@@ -83,6 +83,17 @@ def test_similar_by_a_method_needs_only_the_build(name, tmp_path):
     assert others[0] % 3 == 0  # of the same taste
 
 
+@pytest.mark.parametrize("name", NEIGHBOUR_MODELS)
+def test_a_library_s_neighbours_are_the_best_of_its_own_films(name):
+    dataset = described(planted(n_users=20, n_films=45, per_user=15))
+    training, film = training_on(dataset.members.ratings, dataset.films), np.array([3])
+    library = np.arange(45) % 2 == 0
+    _, everyone, _ = neighbours(name, training, film, 45, private=False)
+    _, held, _ = neighbours(name, training, film, 3, private=False, library=library)
+    assert len(held) == 3
+    assert held.tolist() == everyone[library[everyone]][:3].tolist()
+
+
 @pytest.mark.parametrize("name", ["genre-svm", "hybrid"])
 def test_a_build_publishes_a_method_s_lists_without_reasons(name, ratings, tmp_path):
     built(tmp_path, "--data", ratings, "--model", name)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nightreel.lists.groups import Forecast, group_list
+from nightreel.lists.groups import UNWELCOME, Forecast, group_list
 from nightreel.store.forecasts import read_forecasts
 from nightreel.store.read import open_database
 from tests.factories import changed, planted, ratings_of
@@ -35,6 +35,12 @@ def forecasts(path, *users):
 def test_the_rule(case):
     people = [*map(forecast_of, case["people"])]
     assert group_list(people, case.get("among"), case.get("mostSeen", 0)) == case["list"]
+
+
+def test_a_library_offers_its_welcome_films_and_any_film_can_be_asked_about():
+    people = [forecast_of({"appeal": [250, UNWELCOME, 100, 200], "stars": [200] * 4})]
+    assert group_list(people, held=[1, 2, 3]) == [3, 2]
+    assert group_list(people, among=[0, 1], held=[1, 2, 3]) == [0, 1]
 
 
 figures = st.lists(st.integers(1, 250), min_size=FILMS, max_size=FILMS)

@@ -35,11 +35,8 @@ def neighbour_rows(
     training = Training(read_histories(db), films, options)
     stories = read_stories(db) if name == "plot" else None
     kept = by_cosine(stories.vectors) if stories else None
-    private = read_record(db).hides_members
-    _, others, scores = neighbours(name, training, asked, len(films), private, kept)
-    if (library := read_library(db)) is not None:
-        others, scores = others[library[others]], scores[library[others]]
-    others, scores = others[:count], scores[:count]
+    private, library = read_record(db).hides_members, read_library(db)
+    _, others, scores = neighbours(name, training, asked, count, private, kept, library)
     found = zip((films[it] for it in others), scores.round(SCORE_DECIMALS).tolist(), strict=True)
     return [
         (film_id, rank, film.id, film.title, film.year, genres, score, film.imdb_id, film.tmdb_id)

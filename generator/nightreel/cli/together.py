@@ -40,9 +40,8 @@ def print_group_list(
         asked = {position for position, film in enumerate(films) if film["id"] in found}
     elif watchlists:
         asked = {film for person in people.values() for film in person.wanted}
-    ranked = group_list([*people.values()], asked, most_seen)
-    if asked is None:
-        ranked = [film for film in ranked if films[film]["held"]]
+    held = (position for position, film in enumerate(films) if film["held"])
+    ranked = group_list([*people.values()], asked, most_seen, held)
     if asked and (seen := len(asked) - len(ranked)):
         note(f"Left out as seen: {counted(seen, 'film')}. --seen {len(users)} ranks them all.")
     if genre:

@@ -32,17 +32,21 @@ class Forecast(NamedTuple):
 
 
 def group_list(
-    people: Sequence[Forecast], among: Iterable[int] | None = None, most_seen: int = 0
+    people: Sequence[Forecast],
+    among: Iterable[int] | None = None,
+    most_seen: int = 0,
+    held: Iterable[int] | None = None,
 ) -> list[int]:
     """The films that at most `most_seen` of the people have seen, the best first.
 
     A person's liking is a film's appeal, its stars and a bonus if they want to see it. The least
     liking counts as much as the mean. A film that anyone is expected to dislike follows all the
-    others, by half stars. Unless it is `among` those asked about, an unwelcome film is left out.
+    others, by half stars. Unless it is `among` those asked about, a film is left out if it is
+    unwelcome, or if some are `held` and it is not.
     """
     seen, wanted = [person.seen for person in people], [set(it.wanted) for it in people]
     if among is None:
-        films = range(len(people[0].appeal))
+        films = range(len(people[0].appeal)) if held is None else held
         among = (film for film in films if all(it.appeal[film] != UNWELCOME for it in people))
 
     def order(film: int) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ from nightreel.models.classic.common import (
     tie_breaks,
 )
 from nightreel.models.registry import checked_model
-from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks, top
+from nightreel.numeric.arrays import Floats, Indices, Mask, Sparse, blocks, top
 
 # Some films x all films, from 0 to 1. At 0 or below, the two have nothing in common.
 FilmSimilarity: TypeAlias = Callable[[Indices], Floats]
@@ -41,11 +41,12 @@ def neighbours(
     count: int,
     private: bool,
     similarity: FilmSimilarity | None = None,
+    library: Mask | None = None,
 ) -> tuple[Indices, Indices, Floats]:
     """Up to `count` for each of `films`, best first, as columns: film, neighbour and similarity.
 
     With `private`, no rating or tag of a film with under five raters counts. `similarity` is
-    the method's, if it is at hand.
+    the method's, if it is at hand. With a `library`, only its films are neighbours.
     """
     method = checked_model(name, training)
     assert issubclass(method, FilmNeighbours)
@@ -59,6 +60,8 @@ def neighbours(
     for block in blocks(len(films), len(ties)):
         alike = similarity(films[block])
         alike[np.arange(len(block)), films[block]] = 0
+        if library is not None:
+            alike[:, ~library] = 0
         rows, _, others = top(np.where(alike > 0, alike + ties, -np.inf), count)
         found.append((films[block][rows], others, alike[rows, others].astype(np.float64)))
     own, others, scores = map(np.concatenate, zip(*found, strict=True))
