@@ -141,7 +141,7 @@ def learn(clubs: Clubs) -> dict[str, float]:
             )
             recipe = recipe_for(training, metadata)
             signals = Signals.fit(training, recipe.club, title.copy, metadata)
-            examples.append(Examples.of(recipe, signals, training.histories, hidden))
+            examples.append(Examples.of(recipe, signals, training.histories, hidden, training.pool))
     pooled = Examples.joined(examples)
     # One set of weights for light and heavy raters alike, hardly held to today's.
     pooled = pooled._replace(mix=np.full_like(pooled.mix, 0.5))

@@ -14,11 +14,11 @@ from pathlib import Path
 from sources import load
 
 from nightreel.domain.film import Film
-from nightreel.domain.ratings import Ratings
+from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.domain.splits import after_cutoff, latest_fifth, random_fifth, untagged
-from nightreel.evaluation.metrics import like_quality, list_quality, rating_error
-from nightreel.models.base import Training
+from nightreel.evaluation.metrics import like_quality, model_list_quality, rating_error
+from nightreel.models.base import Training, score_pairs
 from nightreel.models.registry import model_named
 
 NOISE = 0.001  # a value must gain more than this to take a default's place
@@ -58,15 +58,17 @@ GRIDS = {
 
 
 def tune(name: str, known: Ratings, hidden: Ratings, films: list[Film]) -> None:
-    kind = model_named(name)
+    kind, histories = model_named(name), Histories.of(known)
 
     @cache
     def losses(**options: object) -> dict[str, float | None]:
-        model = kind.fit(Training(known, films, options))
-        ndcg = list_quality(model.scores, known, hidden).ndcg.mean()
-        liked = model.liked(hidden.users, hidden.films)
+        training = Training(histories, films, options)
+        model = kind.fit(training)
+        ndcg = model_list_quality(model, training, hidden).ndcg.mean()
+        liked = score_pairs(model, histories, hidden.users, hidden.films).liked
         accuracy = 0 if liked is None else like_quality(liked, hidden.stars >= LIKED).accuracy
-        return {"ndcg": -ndcg, "accuracy": -accuracy, "rmse": rating_error(model.stars, hidden)}
+        error = rating_error(model, histories, hidden)
+        return {"ndcg": -ndcg, "accuracy": -accuracy, "rmse": error}
 
     chosen = {option: getattr(kind.OPTIONS(), option) for option in GRIDS[name]}
     for option, (figure, values) in GRIDS[name].items():
