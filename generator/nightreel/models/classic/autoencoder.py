@@ -10,12 +10,7 @@ from pydantic import Field
 from nightreel.domain.ratings import Ratings
 from nightreel.domain.scale import TOP_STARS
 from nightreel.models.base import Epoch, Scores, Training
-from nightreel.models.classic.common import (
-    Baseline,
-    Classic,
-    tie_breaks,
-    user_means,
-)
+from nightreel.models.classic.common import Baseline, Classic, tie_breaks, user_means
 from nightreel.models.classic.network import Adam, Network, parameter_count
 from nightreel.models.factorisation.descent import diverged
 from nightreel.numeric.arrays import Floats, Indices, Sparse, rmse

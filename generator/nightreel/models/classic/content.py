@@ -12,10 +12,7 @@ from scipy.sparse import csr_array, hstack
 from nightreel.domain.chart import VOTES_QUANTILE
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Scores, Training
-from nightreel.models.classic.common import (
-    shares_of_likes,
-    tie_breaks,
-)
+from nightreel.models.classic.common import shares_of_likes, tie_breaks
 from nightreel.models.classic.neighbours import (
     FilmNeighbours,
     FilmSimilarity,

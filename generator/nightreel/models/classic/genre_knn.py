@@ -9,11 +9,7 @@ from sklearn.metrics import pairwise_distances
 
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Scores, Training
-from nightreel.models.classic.common import (
-    Points,
-    shares_of_likes,
-    tie_breaks,
-)
+from nightreel.models.classic.common import Points, shares_of_likes, tie_breaks
 from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats

@@ -12,11 +12,7 @@ from sklearn.svm import SVC
 from nightreel.domain.ratings import Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.models.base import Scores, Training
-from nightreel.models.classic.common import (
-    Classic,
-    Points,
-    tie_breaks,
-)
+from nightreel.models.classic.common import Classic, Points, tie_breaks
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats
 from nightreel.options import read_options

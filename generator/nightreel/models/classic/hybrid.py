@@ -6,10 +6,7 @@ from typing import Self
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Scores, Training
 from nightreel.models.classic.autoencoder import DeepAutoencoder
-from nightreel.models.classic.common import (
-    Classic,
-    tie_breaks,
-)
+from nightreel.models.classic.common import Classic, tie_breaks
 from nightreel.models.classic.kd_tree import KdTree
 
 NETWORK_SHARE, TREE_SHARE = 0.7, 0.3

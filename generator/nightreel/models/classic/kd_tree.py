@@ -13,11 +13,7 @@ from sklearn.neighbors import KDTree
 from nightreel.domain.film import Film
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Scores, Training
-from nightreel.models.classic.common import (
-    Points,
-    tie_breaks,
-    user_means,
-)
+from nightreel.models.classic.common import Points, tie_breaks, user_means
 from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats, Indices, Sparse

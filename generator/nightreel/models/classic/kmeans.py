@@ -11,12 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Scores, Training
-from nightreel.models.classic.common import (
-    Classic,
-    damped_means,
-    tie_breaks,
-    user_means,
-)
+from nightreel.models.classic.common import Classic, damped_means, tie_breaks, user_means
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats, Indices
 from nightreel.options import read_options

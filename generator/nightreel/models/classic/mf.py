@@ -9,10 +9,7 @@ from pydantic import Field
 
 from nightreel.domain.ratings import Ratings
 from nightreel.models.base import Epoch, Scores, Training
-from nightreel.models.classic.common import (
-    Classic,
-    tie_breaks,
-)
+from nightreel.models.classic.common import Classic, tie_breaks
 from nightreel.models.factorisation.batches import BatchedRows
 from nightreel.models.factorisation.descent import Objective, diverged
 from nightreel.numeric.arrays import Floats, Indices, Mask
