@@ -10,12 +10,9 @@ import numpy as np
 from nightreel.domain.privacy import publishable, without_withheld_tags
 from nightreel.domain.ratings import Histories
 from nightreel.models.base import NO_FILM, Training
-from nightreel.models.classic.common import (
-    Classic,
-    tie_breaks,
-)
+from nightreel.models.classic.common import Classic, tie_breaks
 from nightreel.models.registry import checked_model
-from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks, top
+from nightreel.numeric.arrays import Floats, Indices, Mask, Sparse, blocks, top
 
 # Some films x all films, from 0 to 1. At 0 or below, the two have nothing in common.
 FilmSimilarity: TypeAlias = Callable[[Indices], Floats]
@@ -29,6 +26,11 @@ class FilmNeighbours(Classic):
         """How alike the method takes films to be. This costs less than a whole fit."""
 
 
+def by_cosine(vectors: Sparse) -> FilmSimilarity:
+    """From films x terms, in which a row has length 1, or 0."""
+    return lambda films: (vectors[films] @ vectors.T).toarray()
+
+
 def neighbours(
     name: str,
     training: Training,
@@ -36,11 +38,12 @@ def neighbours(
     count: int,
     private: bool,
     similarity: FilmSimilarity | None = None,
+    library: Mask | None = None,
 ) -> tuple[Indices, Indices, Floats]:
     """Up to `count` for each of `films`, best first, as columns: film, neighbour and similarity.
 
     With `private`, no rating or tag of a film with under five raters counts. `similarity` is
-    the method's, if it is at hand.
+    the method's, if it is at hand. With a `library`, only its films are neighbours.
     """
     method = checked_model(name, training)
     assert issubclass(method, FilmNeighbours)
@@ -54,6 +57,8 @@ def neighbours(
     for block in blocks(len(films), len(ties)):
         alike = similarity(films[block])
         alike[np.arange(len(block)), films[block]] = 0
+        if library is not None:
+            alike[:, ~library] = 0
         rows, _, others = top(np.where(alike > 0, alike + ties, -np.inf), count)
         found.append((films[block][rows], others, alike[rows, others].astype(np.float64)))
     own, others, scores = map(np.concatenate, zip(*found, strict=True))
@@ -64,7 +69,6 @@ def most_similar_like(
     likes: Sparse, between: Callable[[Indices, Indices], Sparse], users: Indices, films: Indices
 ) -> Indices:
     """`Scores.because`, from a function that gives the similarities of liked films x others."""
-
     named = np.full(len(users), NO_FILM)
     for user in np.unique(users):
         liked, asked = likes[[user]].indices, slice(*np.searchsorted(users, [user, user + 1]))
