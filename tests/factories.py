@@ -27,6 +27,12 @@ def ratings_of(rows, n_users=None, n_films=None):
     )
 
 
+def members_who_rated(ids, ratings, scale, origin):
+    """Members of whom nothing is known but their ratings."""
+    nothing = ratings.emptied()
+    return Members(tuple(ids), ratings, scale, origin, nothing, nothing, nothing)
+
+
 def planted(n_users=60, n_films=150, per_user=24, dated=True, seed=0):
     """User u mostly watches, and likes, the films f with f % 3 == u % 3. No one rated the last."""
     rng = np.random.default_rng(seed)
@@ -46,13 +52,13 @@ def planted(n_users=60, n_films=150, per_user=24, dated=True, seed=0):
     user_ids = tuple(str(user + 1) for user in range(n_users))
     ratings = ratings_of(rows, n_users, n_films)
     origin = Origin("Synthetic ratings")
-    return Dataset(catalogue, Members.who_rated(user_ids, ratings, Scale(0.5, 5), origin))
+    return Dataset(catalogue, members_who_rated(user_ids, ratings, Scale(0.5, 5), origin))
 
 
 def changed(dataset, films=None, **changes):
     """The dataset with other films, or with other ids, ratings, scale or origin for its members."""
     kept = {name: getattr(dataset.members, name) for name in ("ids", "ratings", "scale", "origin")}
-    members = Members.who_rated(**kept | changes)
+    members = members_who_rated(**kept | changes)
     return replace(dataset, films=dataset.films if films is None else films, members=members)
 
 

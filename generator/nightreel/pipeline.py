@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from nightreel.models.audience_summary import Audience, public_audience
 from nightreel.models.background import BackgroundModel
 from nightreel.models.base import Training
 from nightreel.models.kinship import Relations
+from nightreel.models.registry import checked_model
 from nightreel.models.visitor.fit import VisitorModel
 from nightreel.numeric.arrays import Mask, key_order
 from nightreel.numeric.parallel import one_blas_thread
@@ -49,7 +51,7 @@ def make_database(
 ) -> None:
     """`previous` is the database of the build that this one continues.
 
-    The `worker` takes the work on films alone.
+    The `worker` takes the work on films alone, and then a share of the members' lists.
     """
     members, private = dataset.members, record.hides_members
     user_ids, film_ids = texts(members.ids), texts(film.id for film in dataset.films)
@@ -58,6 +60,8 @@ def make_database(
     held = library.held if library else None
     folder, similar = path.parent, path.with_name(f"{path.name}-similar")
 
+    training = Training(members.histories, dataset.films, options, progress, background)
+    checked_model(record.model, training)  # so that a mistyped option wastes no work
     write.create(path, record)
     if len(dataset.films) + len(members.ids) >= WORTH_A_PROCESS:
         worker.start()
@@ -67,9 +71,7 @@ def make_database(
         with ThreadPoolExecutor(1) as thread:
             relations = thread.submit(run(_relate, sent)).result
             films_written = run(_write_films, path, sent)
-            training = Training(
-                members.histories, dataset.films, options, progress, background, relations=relations
-            )
+            training = replace(training, relations=relations)
             audience = public_audience(training, private)
             similar_begun = thread.submit(
                 lambda: run(_write_similar, similar, audience, sent, held, relations())

@@ -31,8 +31,8 @@ MOST_WAITING = 16  # answers, behind one that the worker is slow to give
 class Worker:
     """Until it is started, a task runs in this process, when its answer is asked for.
 
-    Large values pass in files in a `folder`, which the caller clears: a pool hangs if its process
-    dies within a long message.
+    Its answers come in files in a `folder`, which the caller clears: a pool hangs if its process
+    dies within a long one.
     """
 
     def __init__(self) -> None:

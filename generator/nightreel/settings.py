@@ -13,7 +13,7 @@ from nightreel.errors import NightreelError
 from nightreel.ingest.options import ReadOptions, WikidataOptions, feed_address, metadata_sources
 from nightreel.ingest.sources.releases import RELEASES
 from nightreel.models.registry import DEFAULT_MODEL, MODELS
-from nightreel.options import nearest, validated
+from nightreel.setting_checks import nearest, validated
 
 FORMAT = 1
 

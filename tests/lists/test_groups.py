@@ -4,11 +4,14 @@ import json
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
+import numpy as npfrom functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nightreel.evaluation.validation import train
+from nightreel.models.base import Training
 from nightreel.lists.groups import UNWELCOME, Forecast, group_list
 from nightreel.store.forecasts import read_forecasts
 from nightreel.store.read import open_database
@@ -84,10 +87,13 @@ def test_with_planted_tastes_a_film_that_one_would_hate_loses_to_one_that_all_wo
     ],
 )
 def test_every_film_has_a_forecast_in_a_large_build_too(tmp_path, monkeypatch, limits):
-    usual = forecasts(write(tmp_path / "usual", planted(), model="nightreel"), "7", "2")
+    dataset = planted()
+    trained = train("nightreel", Training(dataset.members.histories, dataset.films))
+    build = partial(write, dataset=dataset, trained=trained, model="nightreel")
+    usual = forecasts(build(tmp_path / "usual"), "7", "2")
     for name, limit in limits.items():
         monkeypatch.setattr(f"nightreel.{name}", limit)
-    path = write(tmp_path / "large", planted(), model="nightreel")
+    path = build(tmp_path / "large")
     for large, small in zip(forecasts(path, "7", "2"), usual, strict=True):
         assert [*large.stars] == pytest.approx([*small.stars], abs=1)
         assert group_list([large])[:20] == group_list([small])[:20]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightreel.domain.dataset import Dataset, Members, Origin
+from nightreel.domain.dataset import Dataset, Origin
 from nightreel.domain.film import Film
 from nightreel.domain.scale import LIKED, Scale
 from nightreel.evaluation.validation import train
@@ -15,7 +15,7 @@ from nightreel.lists.similar import similar_lists
 from nightreel.lists.standing import Standings
 from nightreel.models.audience_summary import public_audience
 from nightreel.models.base import NO_FILM, Training
-from tests.factories import changed, planted, ratings_of
+from tests.factories import changed, members_who_rated, planted, ratings_of
 
 Entry = namedtuple("Entry", "rank film score match because reason")
 
@@ -47,7 +47,7 @@ def clubs(draw):
     users = tuple(map(str, range(len(histories))))
     return Dataset(
         films,
-        Members.who_rated(users, ratings_of(rows, n_films=n_films), Scale(0.5, 5), Origin("Club")),
+        members_who_rated(users, ratings_of(rows, n_films=n_films), Scale(0.5, 5), Origin("Club")),
     )
 
 

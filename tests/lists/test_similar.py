@@ -3,17 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from nightreel.domain.dataset import Dataset, Members, Origin
+from nightreel.domain.dataset import Dataset, Origin
 from nightreel.domain.film import Film
 from nightreel.domain.published_films import PublishedFilms
 from nightreel.domain.scale import Scale
 from nightreel.lists.similar import similar_lists
 from nightreel.models.audience_summary import public_audience
-from tests.factories import planted, ratings_of, training_on
+from tests.factories import members_who_rated, planted, ratings_of, training_on
 
 
 def blocks_of(ratings, films, private):
-    members = Members.who_rated(
+    members = members_who_rated(
         map(str, range(ratings.n_users)), ratings, Scale(0.5, 5), Origin("")
     )
     listed = PublishedFilms.of(Dataset(tuple(films), members), private).films

@@ -12,7 +12,7 @@ from nightreel.models.registry import (
     machine_memory,
     model_named,
 )
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 from tests.factories import planted, training_on
 
 CLUB = planted(n_users=5, n_films=12, per_user=8)

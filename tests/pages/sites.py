@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from nightreel.domain.dataset import Dataset, Members, Origin
+from nightreel.domain.dataset import Dataset, Origin
 from nightreel.domain.film import Film
 from nightreel.domain.scale import Scale
 from nightreel.pages.site import render_site
 from nightreel.settings import SiteOptions
-from tests.factories import planted, ratings_of
+from tests.factories import members_who_rated, planted, ratings_of
 from tests.store.builds import write
 
 ADDRESS = re.compile(r' (?:href|src|action)="([^"]*)"')
@@ -76,7 +76,7 @@ def club(rare_ratings=((0, 2, 5.0), (1, 2, 4.0), (2, 3, 1.0), (3, 4, 3.0))):
     ratings = ratings_of([*rows, *rare_ratings], 5, len(titles))
     return Dataset(
         tuple(Film(str(n), title) for n, title in enumerate(titles, 1)),
-        Members.who_rated(names, ratings, Scale(1, 10), Origin("Members' ratings")),
+        members_who_rated(names, ratings, Scale(1, 10), Origin("Members' ratings")),
     )
 
 

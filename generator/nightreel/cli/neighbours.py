@@ -8,7 +8,7 @@ import numpy as np
 from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.models.base import Training
 from nightreel.models.classic.neighbours import by_cosine, neighbours
-from nightreel.options import Given
+from nightreel.setting_checks import Given
 from nightreel.store.load import read_films, read_histories, read_library
 from nightreel.store.models import read_stories
 from nightreel.store.read import read_record

@@ -49,12 +49,6 @@ class Members:
     perhaps_seen: Ratings
     from_exports: bool = False  # each member gave their own file, which can vanish or be cut off
 
-    @classmethod
-    def who_rated(cls, ids: Iterable[str], ratings: Ratings, scale: Scale, origin: Origin) -> Self:
-        """Members of whom nothing is known but their ratings."""
-        nothing = ratings.emptied()
-        return cls(tuple(ids), ratings, scale, origin, nothing, nothing, nothing)
-
     @property
     def rate(self) -> bool:
         """Whether they gave any ratings. In a log of plays they gave none."""

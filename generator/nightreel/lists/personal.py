@@ -81,7 +81,7 @@ class PersonalLists:
 
 
 class _Ranker:
-    """It holds no history, so that it is small enough to send to another process."""
+    """It keeps none of the training's histories, so that it is quick to send to another process."""
 
     def __init__(self, model: Model, training: Training, library: Library | None) -> None:
         self._model, self._library, self._viewers = model, library, training.viewers

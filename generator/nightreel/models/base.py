@@ -22,8 +22,8 @@ from nightreel.models.factorisation.implicit import (
 from nightreel.models.item_similarity import sequence_similarity
 from nightreel.models.pool import pool_of
 from nightreel.numeric.arrays import Floats, Indices, Mask, Sparse, blocks, rmse
-from nightreel.options import Given, NoOptions
 from nightreel.progress import SILENT, Progress
+from nightreel.setting_checks import Given, NoOptions
 
 if TYPE_CHECKING:
     from nightreel.models.background import BackgroundModel
@@ -114,7 +114,7 @@ class Model(ABC):
     so that `store.models` can keep any of them without pickle.
     """
 
-    OPTIONS: ClassVar[type] = NoOptions  # see `nightreel.options`
+    OPTIONS: ClassVar[type] = NoOptions  # see `nightreel.setting_checks`
     # Whether its lists follow the rules in `lists.ranking`. A textbook method's follow its scores.
     CAUTIOUS: ClassVar[bool] = False
 

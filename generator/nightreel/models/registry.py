@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nightreel.domain.paths import SETTINGS
 from nightreel.errors import NightreelError
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 if TYPE_CHECKING:
     from nightreel.models.base import Model, Training

@@ -92,6 +92,7 @@ class Staging:
     def publish(self, record: BuildRecord, secret: Secret | None, was_private: bool) -> Published:
         """Put everything in place, and remove what the build before had and this one lacks."""
         files = self._files | {DATABASE: self.seal_database()}
+        # Before the look for files to remove, which adds their folders to the known ones.
         new_folders = sorted(folder for folder, exists in self._folders.items() if not exists)
         one_by_one = [path for path in self._written if self._folders[_folder_of(path)]]
         gone = self._ours - files.keys()

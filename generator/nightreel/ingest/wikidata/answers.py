@@ -23,8 +23,8 @@ from nightreel.ingest.sources.cache import cache_folder, replacing
 from nightreel.ingest.wikidata.facts import UNRELEASED, Facts
 from nightreel.ingest.wikidata.questions import Answer, kind_of
 from nightreel.ingest.wikidata.service import Service
-from nightreel.options import validated
 from nightreel.progress import Progress
+from nightreel.setting_checks import validated
 
 FORMAT = 1
 FRESH = 20 * 3600  # seconds; under a day, since a nightly job does not start on the minute

@@ -14,7 +14,7 @@ from nightreel.models.classic.common import Baseline, Classic, tie_breaks, user_
 from nightreel.models.classic.network import Adam, Network, parameter_count
 from nightreel.models.factorisation.descent import diverged
 from nightreel.numeric.arrays import Floats, Indices, Sparse, rmse
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 BATCHES = 2  # in an epoch, whatever the number of users, so that the settings suit any size
 

@@ -22,7 +22,7 @@ from nightreel.models.classic.neighbours import (
 from nightreel.models.features import tfidf
 from nightreel.models.film_terms import Stories
 from nightreel.numeric.arrays import Indices, Mask, Sparse
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 Weight: TypeAlias = Annotated[float, Field(ge=0, le=100)]
 

@@ -13,7 +13,7 @@ from nightreel.models.classic.common import Points, shares_of_likes, tie_breaks
 from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from nightreel.models.base import Scores, Training
 from nightreel.models.classic.common import Classic, Points, tie_breaks
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 
 @dataclass(frozen=True)

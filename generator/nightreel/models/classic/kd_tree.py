@@ -17,7 +17,7 @@ from nightreel.models.classic.common import Points, tie_breaks, user_means
 from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats, Indices, Sparse
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 ACTORS = 200
 

@@ -14,7 +14,7 @@ from nightreel.models.base import Scores, Training
 from nightreel.models.classic.common import Classic, damped_means, tie_breaks, user_means
 from nightreel.models.features import genre_flags
 from nightreel.numeric.arrays import Floats, Indices
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 MOST_CLUSTERS = 15
 RESTARTS = 3

@@ -17,7 +17,7 @@ from nightreel.models.classic.neighbours import FilmNeighbours, FilmSimilarity, 
 from nightreel.models.classic.similarity import Measure, Similarity
 from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks, top
 from nightreel.numeric.parallel import in_parallel
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 
 @dataclass(frozen=True)

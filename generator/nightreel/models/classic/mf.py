@@ -14,7 +14,7 @@ from nightreel.models.factorisation.batches import BatchedRows
 from nightreel.models.factorisation.descent import Objective, diverged
 from nightreel.numeric.arrays import Floats, Indices, Mask
 from nightreel.numeric.hashing import pair_keys, uniform
-from nightreel.options import read_options
+from nightreel.setting_checks import read_options
 
 FACTORS = 10
 EPOCHS = 100

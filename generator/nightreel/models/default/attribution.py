@@ -55,7 +55,7 @@ def shares_of(
 
 
 class _Pairs:
-    """The pairs of a run of users and films, with a table to find them by. It is slow to make."""
+    """The pairs of a run of users and films. Its table is slow to make, so each run reuses it."""
 
     def __init__(self, n_films: int) -> None:
         self._table, self._width = np.full(USERS_AT_ONCE * n_films, -1, np.int32), n_films
