@@ -97,7 +97,7 @@ def test_after_a_kill_while_publishing_the_site_is_whole_and_the_next_run_finish
 
 def test_a_killed_first_build_has_no_home_page_yet_and_is_finished_by_a_bare_one(tmp_path):
     ratings = export(tmp_path / "ratings.csv")
-    killed = stopped(tmp_path, "30, ['os.rename'], '/site/'", "--data", ratings)
+    killed = stopped(tmp_path, "10, ['os.rename'], '/site/'", "--data", ratings)
     assert killed.returncode == -signal.SIGKILL
     assert not (tmp_path / "site/index.html").exists()
     built(tmp_path)

@@ -1,6 +1,5 @@
 """Which of a build's films is which item of Wikidata, and which releases are new to it."""
 
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -49,8 +48,9 @@ def test_the_catalogues_word_stands_and_its_blanks_are_filled(graph, loaded):
     graph.film("The Innocents", "1961-11-24", imdb="tt0055018", tmdb="16372", genres=genres)
     movies = MOVIES.replace("Drama|Horror", "").replace("Western", "Sci-Fi|Children")
     found = films(loaded(TABLES | {"movies.csv": movies}))
-    assert found["1"] == replace(
-        Film("1", "Toy Story", 1995, ("Toy Tale",), ("Animation", "Comedy"), minutes=81),
+    assert found["1"] == Film(
+        "1", "Toy Story", 1995, ("Toy Tale",), ("Animation", "Comedy"), minutes=81
+    )._replace(
         imdb_id="tt0114709",
         tmdb_id="862",
     )

@@ -2,17 +2,17 @@
 
 import json
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-import numpy as npfrom functools import partial
-
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from nightreel.evaluation.validation import train
-from nightreel.models.base import Training
 from nightreel.lists.groups import UNWELCOME, Forecast, group_list
+from nightreel.models.base import Training
 from nightreel.store.forecasts import read_forecasts
 from nightreel.store.read import open_database
 from tests.factories import changed, planted, ratings_of

@@ -1,5 +1,4 @@
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import pytest
 
@@ -97,7 +96,7 @@ def test_no_film_is_in_more_than_a_twentieth_of_the_lists():
     films = nameless(1000)
     genres = [f"G{n}" for n in range(60)]
     films = [
-        replace(f, genres=tuple(genres) if n < 30 else (genres[n % 60],))
+        f._replace(genres=tuple(genres) if n < 30 else (genres[n % 60],))
         for n, f in enumerate(films)
     ]
     lists = lists_of(ratings_of([(0, 0, 4)], n_films=1000), films)

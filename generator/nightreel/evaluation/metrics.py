@@ -46,7 +46,7 @@ def list_quality(
 
 
 def model_list_quality(model: Model, training: Training, hidden: Ratings) -> ListQuality:
-    """Of a model's lists from the pool, ranked as in a build, for the histories it was fitted on."""
+    """Of a model's lists from the pool, ranked as in a build, for the histories in its fit."""
     rules, films = Rules.of(training) if model.CAUTIOUS else None, training.pool
 
     def scores_of(users: Indices) -> Floats:
