@@ -31,7 +31,8 @@ def with_a_fan(stars=5, **shared):
     titles = {LIKED: "Arrival", TWIN: "Sicario", CONTROL: "Drive"}
     films = [Film(f"new{n}", title, 2000, genres=("Western",)) for n, title in titles.items()]
     films[:2] = [film._replace(**shared) for film in films[:2]]
-    return training_on(ratings_of(rows, n_films=153), [*DATASET.films, *films])
+    others = [it._replace(directors=(it.title,)) if shared else it for it in DATASET.films]
+    return training_on(ratings_of(rows, n_films=153), [*others, *films])
 
 
 def lead_of_twin(training):
@@ -84,6 +85,13 @@ def test_the_reason_names_whom_the_two_films_share(shared, reason):
         if (user, film) == (FAN, TWIN)
     }
     assert found == {(LIKED, reason)}
+
+
+@pytest.mark.parametrize(("viewers", "is_used"), [(4, False), (3, True)])
+def test_metadata_counts_once_it_describes_over_a_third_of_the_viewings(viewers, is_used):
+    films = [*(Film(str(n), "F", directors=("Agnès Varda",)) for n in range(2)), Film("2", "F")]
+    rows = [(0, 0, 4), (0, 1, 4), *((user, 2, 4) for user in range(viewers))]
+    assert (metadata_similarity(training_on(ratings_of(rows), films)).nnz > 0) == is_used
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)

@@ -19,6 +19,9 @@ from nightreel.numeric.arrays import Indices, Sparse, blocks, take_square
 # people as the ratings, so no hold-out could tell what they are worth.
 METADATA_WEIGHTS = {"director": 0.25, "cast": 0.65, "keywords": 1.0, "plot": 1.0, "series": 0.25}
 MOST_FILMS, NEIGHBOURS = 20_000, 100
+# Of all viewings. One member's IMDb export names the directors of just their own films, and a
+# signal made of those would push that member's taste on everyone.
+LEAST_DESCRIBED = 1 / 3
 
 # These say how someone keeps or came by a film, or are a cataloguer's notes on it.
 _HOUSEKEEPING = re.compile(
@@ -53,16 +56,16 @@ TERMS: dict[str, Callable[[Film], Sequence[str]]] = {
 def metadata_similarity(training: Training) -> Sparse:
     """Films x films: a weighted sum of the cosines of their terms, among the most seen.
 
-    It has no entries where there is no metadata.
+    It has no entries where too little is described.
     """
     films = training.films
     described = np.array(
         [bool(it.directors or it.cast or it.keywords or it.plot or it.series) for it in films]
     )
+    if training.viewers[described].sum() <= LEAST_DESCRIBED * training.viewers.sum():
+        return csr_array(diags_array(np.zeros(len(films), np.float32)))
     order = np.lexsort((training.ratings.film_keys, -training.viewers))
     kept = order[described[order]][:MOST_FILMS]
-    if not len(kept):
-        return csr_array(diags_array(np.zeros(len(films), np.float32)))
     terms_of = TERMS | {"series": lambda film: [film.series] if film.series else []}
     parts = [
         weight**0.5 * rare_terms([terms_of[name](films[index]) for index in kept.tolist()])
