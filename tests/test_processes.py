@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from nightreel.errors import NightreelError
 from nightreel.processes import Worker
 
 
@@ -47,6 +48,13 @@ def test_a_value_that_is_sent_reaches_the_worker_once(worker, tmp_path):
     sent = worker.send(tmp_path, [1, 2])
     assert worker.run(tmp_path, list.pop, sent)() == 2
     assert worker.run(tmp_path, list.pop, sent)() == 1
+
+
+def test_a_folder_that_cannot_be_written_in_is_named(worker, tmp_path):
+    with pytest.raises(NightreelError, match=r"Cannot write in .*gone"):
+        worker.send(tmp_path / "gone", 1)
+    with pytest.raises(NightreelError, match=r"Cannot write in .*gone"):
+        worker.run(tmp_path / "gone", abs, 1)()
 
 
 def test_no_part_waits_behind_the_workers_other_task(worker, tmp_path):

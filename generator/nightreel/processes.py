@@ -142,8 +142,13 @@ def _answer(folder: Path, work: Callable[..., object], *arguments: object) -> Pa
 
 
 def _spooled(folder: Path, value: object) -> Path:
-    with (spool := folder / uuid4().hex).open("wb") as file:
-        pickle.dump(value, file, protocol=5)
+    try:
+        with (spool := folder / uuid4().hex).open("wb") as file:
+            pickle.dump(value, file, protocol=5)
+    except OSError as error:
+        raise NightreelError(
+            f"Cannot write in {folder}: {error.strerror}. Check that its disk has room."
+        ) from error
     return spool
 
 

@@ -1,5 +1,6 @@
 """What every model in the registry must do."""
 
+import pickle
 from dataclasses import replace
 from functools import cache
 
@@ -119,6 +120,12 @@ def test_it_survives_packing_without_pickle(name):
     copy, model = (scored(it, KNOWN) for it in (unpack(model_named(name), arrays), fitted(name)))
     for part in "values", "stars", "liked":
         assert np.array_equal(getattr(copy, part), getattr(model, part))
+
+
+def test_it_can_be_sent_to_the_worker_once_it_has_scored(name):
+    expected = scored(fitted(name), KNOWN).values
+    sent = pickle.loads(pickle.dumps(fitted(name)))
+    assert np.array_equal(scored(sent, KNOWN).values, expected)
 
 
 def test_an_answer_does_not_depend_on_what_else_is_asked(name):
