@@ -28,7 +28,7 @@ from nightreel.settings import Settings
 from nightreel.store import write
 from nightreel.store.comparison import write_comparison
 from nightreel.store.films import write_films
-from nightreel.store.insert import texts
+from nightreel.store.insert import Texts, texts
 from nightreel.store.library import write_library, write_worth_getting
 from nightreel.store.lists import write_similar, write_top_lists, write_watchlists
 from nightreel.store.models import write_models, write_stories
@@ -77,7 +77,7 @@ def make_database(
                 lambda: run(_write_similar, similar, audience, sent, held, relations())
             )
             members_written = thread.submit(
-                _write_members, path, dataset, published, user_pages, films_written
+                _write_members, path, dataset, published, user_pages, film_ids, films_written
             )
             trained = train(record.model, training)
             lists = PersonalLists(trained.model, training, members.perhaps_seen, library)
@@ -125,12 +125,13 @@ def _write_members(
     dataset: Dataset,
     published: PublishedFilms,
     pages: Sequence[str],
+    film_ids: Texts,
     films_written: Callable[[], None],
 ) -> None:
     films_written()  # SQLite has one writer at a time
     with write.writing(path) as db:
         write.write_dataset(db, dataset, published)
-        write.write_members(db, dataset.members, pages, texts(film.id for film in dataset.films))
+        write.write_members(db, dataset.members, pages, film_ids)
 
 
 def _write_similar(

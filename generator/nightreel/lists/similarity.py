@@ -75,13 +75,12 @@ class FilmSimilarity:
     ) -> None:
         """With a `library`, films are compared with its films alone."""
         keys = keys_of(film.id for film in films)
-        self._outside = np.full(len(films), library is None)
         self._pool = (
             pool_of(films, audience.counts, keys) if library is None else library.nonzero()[0]
         )
-        self._outside[self._pool] = False
         self._places = np.full(len(films), -1)  # within the pool
         self._places[self._pool] = np.arange(len(self._pool))
+        self._outside = (self._places < 0) & (library is None)
 
         flags = genre_flags(films)
         genres = unit_rows(flags * np.log1p(len(films) / flags.sum(axis=0)))

@@ -56,6 +56,7 @@ def _drawings(site: Site) -> list[Drawing]:
         partial(insights_page, site),
         *(partial(draw, user) for user in users for draw in of_a_user),
         # The quickest come last, so that neither process waits long for the other at the end.
+        # In order of id, their rows are read in the order in which they are stored.
         *(
             partial(film_page, film.page, film)
             for _, film in sorted(site.films.items())

@@ -43,12 +43,22 @@ def _film_columns(published: PublishedFilms) -> Columns:
     chart, members = published.chart, published.members
     fields = dict(zip(Film._fields, zip(*published.films, strict=True), strict=True))
     as_json = cache(partial(dumps, ensure_ascii=False))
-    optional = "year", "minutes", "tagline", "plot", "series", "language", "sitelinks"
+    optional = (
+        "year",
+        "minutes",
+        "tagline",
+        "plot",
+        "series",
+        "language",
+        "sitelinks",
+        "imdb_id",
+        "tmdb_id",
+    )
     columns: dict[str, Any] = {
         "id": fields["id"],
         "title": fields["title"],
         **{name: [*map(as_json, fields[name])] for name in ("genres", "other_titles")},
-        **{name: [it or NULL for it in fields[name]] for name in (*optional, "imdb_id", "tmdb_id")},
+        **{name: [it or NULL for it in fields[name]] for name in optional},
         "ratings_count": np.where(published.shown, chart.votes, NULL),
         "mean_rating": published.tally.means,
         "weighted_rating": chart.weighted,

@@ -1,4 +1,4 @@
-"""Write the largest tables: those with many rows for each user or film.
+"""Write the largest tables: those with a row or more for each user or film.
 
 sqlite-utils writes all the others. On these it takes six times as long: 2.4 s in place of 0.4 s for
 the users' lists of MovieLens-small alone.
@@ -18,7 +18,7 @@ Texts: TypeAlias = NDArray[np.object_]
 # SQLite stores NaN as null, and Python binds it several times as fast as None.
 NULL = float("nan")
 # Many rows to a statement take about half the time of one each, and seldom wait for the
-# interpreter's lock while other threads make the next lists.
+# interpreter's lock while other threads train.
 ROWS_PER_STATEMENT = 1000  # of up to 32 columns, within SQLite's limit of 32,766 values
 
 

@@ -20,6 +20,7 @@ from scipy.special import softmax
 from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.models.default.signals import ItemBased, LowRank, Signal, Signals
+from nightreel.models.features import unit_rows
 from nightreel.numeric.arrays import Floats, Indices, Mask, add_into, blocks, pick
 from nightreel.numeric.parallel import in_parallel
 
@@ -166,7 +167,7 @@ def squash(values: Floats) -> None:
     flat = values.reshape(-1, copy=False)
     places = np.flatnonzero(np.abs(flat) > 0.1)
     large = flat[places]
-    # By its definition, which NumPy works out five times as fast as its own `arcsinh`.
+    # By its definition, which NumPy works out faster than its own `arcsinh`.
     flat[places] = np.copysign(np.log(np.abs(large) + np.sqrt(large * large + 1)), large)
 
 
@@ -190,8 +191,7 @@ def _likeliest(
     length = recipe.candidates**0.5
     evidence = {name: _dense(signals[name], pool) for name in recipe.evidence}
     for name, values in evidence.items():
-        norms = np.sqrt(np.vecdot(values, values)).clip(1e-12)
-        promise += (recipe.evidence[name] * length / norms)[:, None] * values
+        promise += recipe.evidence[name] * length * unit_rows(values)
     promise[feedback.holds(pool)] = -np.inf
     count = min(recipe.candidates, len(pool))
     places = np.argpartition(promise, -count, axis=1)[:, -count:]
