@@ -53,6 +53,39 @@ def test_each_check_can_fail(sound, tmp_path, damage, message):
         check_database(path)
 
 
+@pytest.mark.parametrize("table", ["ratings", "genre_recommendations", "recommendations"])
+def test_every_foreign_key_of_the_largest_tables_is_checked(sound, tmp_path, table):
+    with closing(sqlite3.connect(sound)) as db:
+        keys = db.execute('select "from" from pragma_foreign_key_list(?)', [table]).fetchall()
+    assert len(keys) >= 2
+    for (key,) in keys:
+        path = shutil.copy(sound, tmp_path / key)
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute(
+                f"create temp table copy as select * from {table} where user_id = '1' limit 1"
+            )
+            db.execute(f"update copy set {key} = 'none'")
+            if table != "ratings" and key.endswith("film_id"):
+                db.execute(f"replace into {table} select * from copy")
+            else:
+                db.execute(f"insert into {table} select * from copy")
+        with pytest.raises(NightreelError, match=f"not there .table {table}"):
+            check_database(path)
+
+
+@pytest.mark.parametrize("table", ["recommendations", "genre_recommendations"])
+@pytest.mark.parametrize("rank", [2, 7])
+def test_the_least_rise_in_a_list_fails_and_a_tie_passes(sound, tmp_path, table, rank):
+    path = shutil.copy(sound, tmp_path / "copy")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(f"update {table} set score = -1000.000001")
+    check_database(path)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(f"update {table} set score = -1000 where user_id = '3' and rank = {rank}")
+    with pytest.raises(NightreelError, match=r"descending order of score .user 3"):
+        check_database(path)
+
+
 def test_a_torn_page_is_found_in_a_table_that_no_other_check_reads(sound, tmp_path):
     path = shutil.copy(sound, tmp_path / "copy")
     with closing(sqlite3.connect(path)) as db:

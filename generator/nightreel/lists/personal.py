@@ -6,6 +6,7 @@ has seen too much of the pool gets lists from the whole catalogue.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -92,6 +93,7 @@ class _Ranker:
         self._credits = [credits_of(film) if model.CAUTIOUS else () for film in films]
         self._sitelinks = np.array([film.sitelinks for film in films], np.int32)
         self._standings = Standings.for_members(films, training.histories.seen, self._viewers)
+        self._known_standings: dict[int, str] = {}
 
         genres = films_by_genre(films)
         self._genres, self._by_genre = np.array([*genres], object), [*genres.values()]
@@ -175,10 +177,12 @@ class _Ranker:
 
     def _standings_of(self, picks: Picks) -> NDArray[np.object_]:
         """The same films come up in many users' lists, so each is described once."""
-        lists = len(self._genres)
+        lists, known = len(self._genres), self._known_standings
         distinct, places = np.unique(picks.films * lists + picks.subsets, return_inverse=True)
-        films, genres = (distinct // lists).tolist(), self._genres[distinct % lists]
-        return np.array([*map(self._standing, films, genres)], object)[places]
+        keys = distinct.tolist()
+        for key in filterfalse(known.__contains__, keys):
+            known[key] = self._standing(key // lists, self._genres[key % lists])
+        return np.array([*map(known.get, keys)], object)[places]
 
     def _standing(self, film: int, genre: str | None) -> str:
         """A held film with few viewers may be a famous one that the ratings are too old for."""

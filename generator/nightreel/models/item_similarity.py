@@ -46,8 +46,11 @@ def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -
         seen = given[users][:, head].toarray()
         return seen.T @ seen
 
-    grams = in_parallel(gram_of, blocks(ratings.n_users, len(head) // 2))
-    gram = reduce(iadd, grams).T  # which is itself, in the order that LAPACK takes
+    raters = np.flatnonzero(ratings.user_counts)  # in a trial, a sample of the users
+    grams = in_parallel(gram_of, (raters[run] for run in blocks(len(raters), len(head) // 2)))
+    gram = reduce(
+        iadd, grams, gram_of(raters[:0])
+    ).T  # which is itself, in the order that LAPACK takes
     gram[np.diag_indices_from(gram)] += ease_regularisation(ratings, values)
     # By Cholesky factors, which take half the time of a general inverse.
     upper = lapack.spotri(cholesky(gram, overwrite_a=True), overwrite_c=True)[0]

@@ -1,22 +1,52 @@
-"""Check a staged build, so that a bad one never takes the place of a good one."""
+"""Check a staged build, so that a bad one never takes the place of a good one.
 
+Most checks are queries, in `checks.sql`. The two here would have to look up a row for each entry of
+each list, which takes SQLite twice as long as reading all of a user's rows at once.
+"""
+
+import json
 import sqlite3
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from nightreel import LIST_LENGTH
+from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.errors import NightreelError
 from nightreel.numeric.parallel import in_parallel
 from nightreel.progress import SILENT, Progress
 from nightreel.store.read import open_database
 from nightreel.store.sql import statements
 
+Check = Callable[[sqlite3.Connection], Iterator[str]]  # which gives the faults that it finds
+
+_FILMS_OF_USERS = """
+select
+    users.id,
+    (select json_group_array(film_id) from ratings where user_id = users.id),
+    (select json_group_array(film_id) from recommendations where user_id = users.id),
+    json_group_array(film_id) filter (where film_id is not null),
+    json_group_array(because_film_id) filter (where because_film_id is not null)
+from users left join genre_recommendations on user_id = users.id
+group by users.id
+"""
+# In the order of the table's key. Whole numbers are far quicker to write and read than fractions.
+_SCORES_OF_USERS = """
+select user_id, group_concat(rank), group_concat(cast(score * :unit as integer))
+from {table}
+group by user_id
+"""
+
 
 def check_database(path: Path, progress: Progress = SILENT) -> None:
-    """Raise on the first of the faults in `checks.sql` that the database has."""
+    """Raise on the first fault that the database has."""
+    queries = (partial(_found_by, *named) for named in statements("publish/checks").items())
+    checks: list[Check] = [*queries, _rising_scores, _misplaced_films]
     # The last take longest, so they begin first.
-    checks = [*reversed(statements("publish/checks").items())]
-    faults = in_parallel(lambda check: _fault_in(path, *check), checks, ahead=len(checks))
+    faults = in_parallel(partial(_first_fault, path), reversed(checks), ahead=len(checks))
     if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
         raise NightreelError(
             f"The new build failed a check, and was not published: {found[-1]}. "
@@ -24,10 +54,33 @@ def check_database(path: Path, progress: Progress = SILENT) -> None:
         )
 
 
-def _fault_in(path: Path, fault: str, query: str) -> str | None:
+def _first_fault(path: Path, check: Check) -> str | None:
     with closing(open_database(path)) as db:
         try:
-            found = db.execute(query, {"length": LIST_LENGTH}).fetchone()
+            return next(check(db), None)
         except sqlite3.DatabaseError as error:
             return f"the database is not sound ({error})"
-    return f"{fault} ({found[0]})" if found else None
+
+
+def _found_by(fault: str, query: str, db: sqlite3.Connection) -> Iterator[str]:
+    return (f"{fault} ({place})" for (place,) in db.execute(query, {"length": LIST_LENGTH}))
+
+
+def _rising_scores(db: sqlite3.Connection) -> Iterator[str]:
+    unit = {"unit": 10 ** (SCORE_DECIMALS + 1)}
+    for table in "recommendations", "genre_recommendations":
+        for user, *columns in db.execute(_SCORES_OF_USERS.format(table=table), unit):
+            ranks, scores = (np.fromstring(text, np.int64, sep=",") for text in columns)
+            if ((ranks[1:] > ranks[:-1]) & (scores[1:] > scores[:-1])).any():
+                yield f"a list is not in descending order of score (user {user})"
+
+
+def _misplaced_films(db: sqlite3.Connection) -> Iterator[str]:
+    films = {film for (film,) in db.execute("select id from films")}
+    for user, *columns in db.execute(_FILMS_OF_USERS):
+        rated, top, by_genre, named = map(json.loads, columns)
+        if not set(rated).isdisjoint(top + by_genre):
+            yield f"a list holds a film that its user has rated (user {user})"
+        for table, theirs in ("ratings", rated), ("genre_recommendations", by_genre + named):
+            if not films.issuperset(theirs):
+                yield f"a row refers to a film that is not there (table {table})"

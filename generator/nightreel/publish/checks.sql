@@ -1,5 +1,5 @@
 -- What must be true of a build before it is published. Each query is named for the fault that it
--- looks for, and returns the user or film in which it finds it.
+-- looks for, and returns the user or film in which it finds it. `checks.py` has two more checks.
 
 -- name: a score is not finite
 -- SQLite reads 9e999 as infinity. It stores NaN as null, which the tables refuse.
@@ -8,11 +8,6 @@ union all
 select 'user ' || user_id from genre_recommendations where abs(score) = 9e999
 union all
 select 'film ' || film_id from similar_films where abs(score) = 9e999;
-
--- name: a list holds a film that its user has rated
-select 'user ' || user_id from recommendations cross join ratings using (user_id, film_id)
-union all
-select 'user ' || user_id from genre_recommendations cross join ratings using (user_id, film_id);
 
 -- name: a list holds a film that its user has watched, has on their watchlist or should be spared
 with others as (
@@ -92,17 +87,20 @@ from similar_films
 group by film_id
 having max(rank) != count(*) or count(*) > :length or max(similar_id = film_id);
 
--- name: a list is not in descending order of score
-select 'user ' || a.user_id
-from recommendations as a cross join recommendations as b
-where b.user_id = a.user_id and b.rank = a.rank + 1 and b.score > a.score
-union all
-select 'user ' || a.user_id || ', ' || a.genre
-from genre_recommendations as a cross join genre_recommendations as b
-where b.user_id = a.user_id and b.genre = a.genre and b.rank = a.rank + 1 and b.score > a.score;
-
 -- name: a row refers to a film or user that is not there
-select 'table ' || "table" from pragma_foreign_key_check;
+-- Of the two largest tables, the films are left to `checks.py`.
+select 'table ' || name
+from sqlite_schema as it
+where type = 'table'
+    and name not in ('ratings', 'genre_recommendations')
+    and exists (select 1 from pragma_foreign_key_check(it.name))
+union all
+select 'table ratings' from ratings group by user_id having user_id not in (select id from users)
+union all
+select 'table genre_recommendations'
+from genre_recommendations
+group by user_id, genre
+having user_id not in (select id from users) or genre not in (select name from genres);
 
 -- name: the database is not sound
 select quick_check from pragma_quick_check where quick_check != 'ok';

@@ -28,7 +28,7 @@ Context comes from the history as a whole, or is the same for everyone:
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from operator import call
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -194,9 +194,12 @@ class Signals:
         def for_everyone(values: Floats) -> LowRank:
             return LowRank(np.ones((len(histories), 1), np.float32), values[:, None])
 
-        last_seen = self._last_year(histories.seen)
-        last_rated = np.maximum(self._last_year(histories.ratings), last_seen - LAPSED_YEARS)
-        fresh = self._by_age(last_rated + LEAD, lambda age: np.exp(-abs(age) / FRESH_YEARS))
+        @cache
+        def fresh() -> LowRank:
+            lapsed = self._last_year(histories.seen) - LAPSED_YEARS
+            last_rated = np.maximum(self._last_year(histories.ratings), lapsed)
+            return self._by_age(last_rated + LEAD, lambda age: np.exp(-abs(age) / FRESH_YEARS))
+
         makers: dict[str, Callable[[], Signal]] = {
             "taste": lambda: _taste(self.taste, feedback),
             "audience": lambda: item_based(stars / FULL_LIKING, self.ease),
@@ -215,11 +218,13 @@ class Signals:
             "popularity": lambda: for_everyone(popularity_of(self.viewers)),
             "liked": lambda: for_everyone(popularity_of(self.likes)),
             "wanted": lambda: for_everyone(popularity_of(self.wishes)),
-            "fresh": lambda: fresh,
+            "fresh": fresh,
             "talked about": lambda: LowRank(
-                fresh.users, fresh.films * popularity_of(self.likes)[:, None]
+                fresh().users, fresh().films * popularity_of(self.likes)[:, None]
             ),
-            "unreleased": lambda: self._by_age(last_seen, lambda age: age < -0.4),
+            "unreleased": lambda: self._by_age(
+                self._last_year(histories.seen), lambda age: age < -0.4
+            ),
         }
         if background := self.background:
             makers |= {
