@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sqlite_utils import Database
 
+from nightreel.domain.ratings import NO_DATE
 from nightreel.domain.scale import Scale
 from nightreel.errors import NightreelError
 from nightreel.evaluation.validation import Quality, Trained
@@ -104,6 +105,24 @@ def test_ratings_and_tags_of_a_film_with_under_five_raters_show_only_in_public(t
     for table in ("films", "film_ratings", "film_tags", "dataset", "film_search_data"):
         same = rows(before, f"select * from {table}") == rows(after, f"select * from {table}")
         assert same == private, table
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_the_ratings_of_each_day_are_those_behind_the_films_figures(tmp_path, monkeypatch, private):
+    monkeypatch.setattr("nightreel.store.write.BLOCK_CELLS", 100)
+    dataset = planted()
+    ratings = dataset.members.ratings
+    times = np.random.default_rng(0).integers(-3 * 86_400, 9 * 86_400, len(ratings))
+    times[::7] = NO_DATE
+    path = write(tmp_path, changed(dataset, ratings=replace(ratings, times=times)), private=private)
+    expected = rows(
+        path,
+        "select date(rated_at, 'unixepoch') as day, count(*) from ratings"
+        " join films on id = film_id where rated_at and ratings_count group by day",
+    )
+    assert rows(path, "select * from rating_days") == expected
+    assert (expected[0][0], expected[-1][0]) == ("1969-12-29", "1970-01-09")
+    assert (sum(count for _, count in expected) < np.count_nonzero(times)) == private
 
 
 def test_a_club_with_no_film_of_five_raters_has_no_figures(tmp_path):

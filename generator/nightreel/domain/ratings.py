@@ -75,9 +75,7 @@ class Ratings:
 
     def holds(self, candidates: Indices) -> Mask:
         """Users x candidates: True where there is a rating."""
-        held = np.zeros((self.n_users, self.n_films), bool)
-        held[self.users, self.films] = True
-        return held.take(candidates, axis=1)
+        return self.matrix(np.ones(len(self), bool))[:, candidates].astype(bool).toarray()
 
     def where(self, keep: Mask | Indices) -> Self:
         """Some of the ratings, with every user and film at the index it had."""

@@ -15,7 +15,6 @@ from nightreel.store.sql import statements
 
 SQL = statements("pages/sql/insights")
 
-EPOCH = date(1970, 1, 1)
 MONTHLY_UP_TO = 3  # years of ratings
 
 
@@ -43,9 +42,7 @@ def _ratings(site: Site) -> Iterator[Figure]:
 
 
 def _activity(site: Site) -> Iterator[Figure]:
-    if site.background_users:
-        return  # the dates are the members', and every other figure is the background's
-    days = {EPOCH + timedelta(day): n for day, n in site.db.execute(SQL["ratings_by_day"])}
+    days = {date.fromisoformat(day): n for day, n in site.db.execute(SQL["ratings_by_day"])}
     if len(days) < 2:
         return
     first, last = min(days), max(days)

@@ -20,15 +20,15 @@ union all
 select 'user ' || user_id from others cross join genre_recommendations using (user_id, film_id);
 
 -- name: a list holds a film that the library lacks
-with lacking as materialized (select id from films where not held)
-select 'film ' || film_id from recommendations
-where exists (select 1 from lacking) and film_id in lacking
+with lacking as materialized (select id from films where not held),
+library_build as (select 1 from lacking limit 1)  -- so that any other reads no list
+select 'film ' || film_id from library_build cross join recommendations where film_id in lacking
 union all
-select 'film ' || film_id from genre_recommendations
-where exists (select 1 from lacking) and film_id in lacking
+select 'film ' || film_id from library_build cross join genre_recommendations
+where film_id in lacking
 union all
-select 'film ' || similar_id from similar_films
-where exists (select 1 from lacking) and similar_id in lacking;
+select 'film ' || similar_id from library_build cross join similar_films
+where similar_id in lacking;
 
 -- name: a top list is not full
 -- It is full if it has 20 films, or every held film that is not in one of the user's other tables.

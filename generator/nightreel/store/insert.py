@@ -24,14 +24,16 @@ ROWS_PER_STATEMENT = 1000  # of up to 32 columns, within SQLite's limit of 32,76
 
 def insert_columns(db: Database, table: str, columns: Columns) -> None:
     """Insert rows that are given as named columns of equal length."""
-    # Object arrays hold Python's numbers; NumPy's own would be stored as blobs.
-    cells = np.empty((len(next(iter(columns.values()))), len(columns)), object)
-    for place, column in enumerate(columns.values()):
-        cells[:, place] = column
-    into, row = f"insert into {table} ({','.join(columns)})", f"({','.join('?' * len(columns))})"
-    for start in range(0, len(cells), ROWS_PER_STATEMENT):
-        part = cells[start : start + ROWS_PER_STATEMENT]
-        db.conn.execute(f"{into} values {','.join([row] * len(part))}", part.ravel().tolist())
+    width, length = len(columns), len(next(iter(columns.values())))
+    into, row = f"insert into {table} ({','.join(columns)})", f"({','.join('?' * width)})"
+    for start in range(0, length, ROWS_PER_STATEMENT):
+        rows = min(ROWS_PER_STATEMENT, length - start)
+        cells: list[object] = [None] * (rows * width)
+        for place, column in enumerate(columns.values()):
+            part = column[start : start + rows]
+            # As Python's numbers, since NumPy's own would be stored as blobs.
+            cells[place::width] = part.tolist() if isinstance(part, np.ndarray) else part
+        db.conn.execute(f"{into} values {','.join([row] * rows)}", cells)
 
 
 def insert_rows(

@@ -37,7 +37,7 @@ def migrated_copy(path: Path, _modified: int) -> Path:
 def _to_version_2(db: Database) -> None:
     """Watched films, watchlists, backgrounds, feeds and libraries; models with no users' rows."""
     _create_tables(db, "watched", "watchlists", "left_out", "forecasts", "feed_entries")
-    _create_tables(db, "library", "posters", "worth_getting")
+    _create_tables(db, "library", "posters", "worth_getting", "rating_days")
     dataset, films = db.table("dataset"), db.table("films")
     dataset.add_column("background_users", int, not_null_default=0)
     dataset.add_column("plays", int, not_null_default=0)

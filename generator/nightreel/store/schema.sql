@@ -196,6 +196,13 @@ create table ratings (
     primary key (user_id, film_id)
 ) strict, without rowid;
 
+-- How many of the ratings behind the figures in `films` were given on each day. A build with a
+-- background has no rows here.
+create table rating_days (
+    day text primary key,         -- ISO 8601, UTC
+    ratings integer not null
+) strict, without rowid;
+
 -- Films that were seen and not rated.
 create table watched (
     user_id text not null references users (id),

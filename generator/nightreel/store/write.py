@@ -1,6 +1,7 @@
 """Write one whole build into a new database file."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
@@ -16,7 +17,7 @@ from nightreel.domain.ratings import NO_DATE, Ratings
 from nightreel.domain.scale import HEARTED
 from nightreel.errors import NightreelError
 from nightreel.evaluation.validation import Trained
-from nightreel.numeric.arrays import key_order
+from nightreel.numeric.arrays import BLOCK_CELLS, Mask, key_order
 from nightreel.store.insert import NULL, Columns, Texts, insert_columns, texts
 from nightreel.store.read import BuildRecord, open_database, read_record
 from nightreel.store.sql import sql, statements
@@ -24,6 +25,7 @@ from nightreel.store.sql import sql, statements
 SQL = statements("store/write")
 RATINGS_PER_BLOCK = 100_000
 HISTORY_LENGTH = 30
+DAY = 86_400  # seconds
 
 
 def create(path: Path, record: BuildRecord | None = None) -> None:
@@ -91,6 +93,20 @@ def write_dataset(db: Database, dataset: Dataset, published: PublishedFilms) -> 
         for role, it in origins.items()
         if it
     )
+    if not background:  # or else the films' figures are the background's, and these the members'
+        _write_rating_days(db, members.ratings, published.shown)
+
+
+def _write_rating_days(db: Database, ratings: Ratings, shown: Mask) -> None:
+    given: Counter[int] = Counter()
+    for start in range(0, len(ratings), BLOCK_CELLS):
+        times, films = (it[start : start + BLOCK_CELLS] for it in (ratings.times, ratings.films))
+        days, counts = np.unique(
+            times[shown[films] & (times != NO_DATE)] // DAY, return_counts=True
+        )
+        given.update(dict(zip(days.tolist(), counts.tolist(), strict=True)))
+    dates = np.array([*given], "datetime64[D]").astype(str)
+    insert_columns(db, "rating_days", {"day": dates, "ratings": [*given.values()]})
 
 
 def write_members(db: Database, members: Members, pages: Sequence[str], film_ids: Texts) -> None:

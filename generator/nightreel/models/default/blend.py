@@ -132,11 +132,14 @@ class Blend:
         """The scale of each kind of evidence."""
         return dict(zip(self.names.tolist(), self.scales.tolist(), strict=False))
 
-    def scores(self, signals: Mapping[str, Signal], counts: Indices, films: Indices) -> Floats:
-        """Users x these films."""
+    def scores(
+        self, signals: Mapping[str, Signal], counts: Indices, films: Indices, stars: Floats
+    ) -> Floats:
+        """Users x these films. So is `stars`: the values of that signal, which callers need too."""
         weights, evidence = self.weights_of(counts), self.evidence
-        context = {name: it for name, it in signals.items() if name not in evidence}
+        context = {name: it for name, it in signals.items() if name not in (*evidence, "stars")}
         scores = _weighted_sum(context, weights, films)
+        scores += stars * weights["stars"][:, None]
         for name, scale in evidence.items():
             if isinstance(signal := signals[name], ItemBased):
                 sparse = signal.values[:, films]
@@ -145,7 +148,7 @@ class Blend:
                 sparse.data *= np.repeat(weights[name], np.diff(sparse.indptr))
                 add_into(scores, sparse)
             else:
-                dense = (signal.users / scale) @ signal.films[films].T
+                dense = (signal.users / scale) @ signal.films.take(films, 0).T
                 squash(dense)
                 dense *= weights[name][:, None]
                 scores += dense
@@ -158,7 +161,7 @@ def _weighted_sum(
     """Users x these films, by one product for all of the context."""
     low_rank = {name: it for name, it in context.items() if isinstance(it, LowRank)}
     users = np.hstack([it.users * weights[name][:, None] for name, it in low_rank.items()])
-    total: Floats = users @ np.hstack([it.films[films] for it in low_rank.values()]).T
+    total: Floats = users @ np.hstack([it.films.take(films, 0) for it in low_rank.values()]).T
     return total
 
 

@@ -98,8 +98,9 @@ class Nightreel(Model):
             kinship = self.signals.kinship
             return reasons(self.blend, evidence, feedback, kinship, self.ties, users, films)
 
-        values = self.blend.scores(signals, feedback.user_counts, candidates)
-        return Scores(values, stars.users @ stars.films[candidates].T, because=because)
+        predicted = stars.users @ stars.films.take(candidates, 0).T
+        values = self.blend.scores(signals, feedback.user_counts, candidates, predicted)
+        return Scores(values, predicted, because=because)
 
 
 def examples_of(recipe: Recipe, signals: Signals, training: Training) -> Examples:

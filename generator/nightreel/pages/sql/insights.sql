@@ -1,15 +1,11 @@
 -- With private members, `films` and `film_ratings` hold no figure for a film under five raters.
--- A query that reads `ratings` itself has to leave those films out.
+-- `rating_days` leaves their ratings out too.
 
 -- name: ratings
 select rating, sum(count) from film_ratings group by rating order by rating;
 
 -- name: ratings_by_day
-select rated_at / 86400 as day, count(*)
-from ratings
-where rated_at is not null and film_id not in (select id from films where ratings_count is null)
-group by day
-order by day;
+select day, ratings from rating_days;
 
 -- name: credited_films
 select count(distinct film_id) from film_credits where role = ?;

@@ -26,7 +26,7 @@ FILM_TABLES = frozenset({
 FILM_QUERIES = frozenset({"chart", "search", "similar"})
 MEMBER_TABLES = frozenset({
     "genre_recommendations", "history", "model_arrays", "ratings", "recommendations", "users",
-    "feed_entries", "left_out", "watched", "watchlists", "worth_getting",
+    "feed_entries", "left_out", "rating_days", "watched", "watchlists", "worth_getting",
 })  # fmt: skip
 # What SQLite reads in order to answer for the tables above.
 MACHINERY = frozenset({
