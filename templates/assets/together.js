@@ -1,6 +1,6 @@
 // together.html: one list for those who are coming. The address holds the choices.
 (async () => {
-  const { element, loadOrOfferRetry } = Nightreel;
+  const { element, loadOrOfferRetry, onFiles } = Nightreel;
   const PAGE_LENGTH = 20;
   const MOST_TICKED = 40; // users; with more, each is added by name
   const [company, adding, form, choice, among, chooser] = [
@@ -95,8 +95,7 @@
     } else if (user) message.textContent = noSuch([user]);
   }
 
-  async function take(file) {
-    if (!file) return;
+  async function take([file]) {
     const [lists] = await loadOrOfferRetry(["film-lists"], message);
     try {
       const { found, unknown } = await lists.read(file);
@@ -117,17 +116,7 @@
   company.addEventListener("submit", add);
   company.addEventListener("input", ({ target }) => target.name && changed());
   filters.watch(form, changed);
-  chooser.addEventListener("change", () => {
-    take(chooser.files[0]);
-    chooser.value = ""; // or choosing the same file again would do nothing
-  });
-  for (const type of ["dragover", "drop"]) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      if (type === "drop") take(event.dataTransfer.files[0]);
-    });
-  }
+  onFiles(chooser, take);
   among.querySelector("button").onclick = () => {
     [dropped, among.hidden] = [null, true];
     chooser.focus({ preventScroll: true });

@@ -129,6 +129,23 @@ def test_a_dropped_list_is_ranked_as_the_command_ranks_it(page, out, top, tmp_pa
     expect(page.locator("#choice .message")).to_have_text(seen)
 
 
+def test_a_file_may_be_dragged_anywhere_on_the_page(page, top):
+    page.goto(f"{top}together.html?with=member01")
+    expect(page.locator("#choice h3 a")).to_have_count(20)
+    dragged = page.evaluate_handle(
+        """() => {
+            const dragged = new DataTransfer();
+            dragged.items.add(new File(["Nowhere (1999)"], "festival.txt"));
+            return dragged;
+        }"""
+    )
+    page.dispatch_event("h1", "dragover", {"dataTransfer": dragged})
+    expect(page.locator(".drop label")).to_have_css("border-top-style", "solid")
+    page.dispatch_event("h1", "drop", {"dataTransfer": dragged})
+    expect(page.locator("#among li")).to_have_text(["Nowhere (1999)"])
+    expect(page.locator(".drop label")).to_have_css("border-top-style", "dashed")
+
+
 def test_python_and_the_browser_read_a_list_alike(page, host, tmp_path):
     page.goto(host(save(site_of(replace(club(), films=FILMS)), tmp_path)) + "together.html")
     for case in LISTS["lists"]:

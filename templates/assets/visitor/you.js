@@ -1,6 +1,6 @@
 // you.html: starts its parts. What it loads depends on no film or rating, so a host learns of none.
 (async () => {
-  const { load } = Nightreel;
+  const { load, onFiles } = Nightreel;
   const [warning, chooser, report] = ["warning", "chooser", "report"].map((id) =>
     document.getElementById(id),
   );
@@ -26,24 +26,10 @@
     return ratings;
   }
 
-  async function take(files) {
-    if (!files.length) return;
+  onFiles(chooser, async (files) => {
     const importFiles = await loaded("visitor/importer");
     await importFiles(files, await ready, report);
-  }
-
-  chooser.addEventListener("change", () => {
-    take([...chooser.files]);
-    chooser.value = ""; // or choosing the same file again would do nothing
   });
-  for (const type of ["dragover", "dragleave", "drop"]) {
-    document.addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") take([...event.dataTransfer.files]);
-    });
-  }
   const closeReport = () => {
     report.hidden = true;
   };
