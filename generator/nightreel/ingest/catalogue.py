@@ -13,12 +13,12 @@ import pandas as pd
 from nightreel.domain.film import Film
 from nightreel.domain.title_forms import forms_of
 from nightreel.domain.titles import dated_title, parse_title, search_key
-from nightreel.ingest.film_details import details_in, imdb_id_in, tmdb_id_in
+from nightreel.ingest.film_details import details_in, with_details
 from nightreel.ingest.indexing import indices_of
 from nightreel.ingest.sources.files import DataFile
-from nightreel.ingest.tables.columns import CATALOGUE, EXTERNAL_IDS, ML_100K_GENRES, TAGS, U_ITEM
+from nightreel.ingest.tables.columns import CATALOGUE, ML_100K_GENRES, U_ITEM
 from nightreel.ingest.tables.reader import read_table
-from nightreel.ingest.tables.table import MAX_NAME
+from nightreel.ingest.tables.table import MAX_NAME, Table
 from nightreel.ingest.tables.text import quoted
 from nightreel.progress import Notes, Progress
 
@@ -138,19 +138,13 @@ def read_catalogue(file: DataFile, notes: Notes, progress: Progress) -> Films:
     return films
 
 
-def with_external_ids(films: Films, file: DataFile, notes: Notes) -> Films:
-    table = read_table(file, EXTERNAL_IDS, notes)
+def with_external_ids(films: Films, table: Table, notes: Notes) -> Films:
     known = table.where(table["film"].rows(films.__contains__))
     distinct = len(known["film"].values[1:])
-    notes.tally(len(table) - distinct, f"Repeated or unknown films in {file.name}, skipped")
+    notes.tally(len(table) - distinct, f"Repeated or unknown films in {table.name}, skipped")
     lacking = {film.id for film in films.values() if not (film.imdb_id and film.tmdb_id)}
     rows = known.where(known["film"].rows(lacking.__contains__)).fullest_rows("film")
-    return films | {id_: _with_ids(films[id_], cells) for id_, cells in rows.items()}
-
-
-def _with_ids(film: Film, cells: Mapping[str, str]) -> Film:
-    imdb_id = film.imdb_id or imdb_id_in(cells.get("imdb", ""))
-    return film._replace(imdb_id=imdb_id, tmdb_id=film.tmdb_id or tmdb_id_in(cells.get("tmdb", "")))
+    return films | {id_: with_details(films[id_], cells) for id_, cells in rows.items()}
 
 
 def with_uniform_genres(films: Iterable[Film]) -> list[Film]:
@@ -172,12 +166,11 @@ def _commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     return {text: usual.setdefault(search_key(text), text) for text in ranked}
 
 
-def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
+def with_tags(films: Films, table: Table, notes: Notes) -> Films:
     """Each film's tags, with how many users gave them, however they spelled them."""
-    table = read_table(file, TAGS, notes)
     usable = table["film"].rows(films.__contains__) & table["tag"].rows(_is_tag)
     notes.tally(
-        (~usable).sum(), f"Rows of {file.name} with no usable tag or an unknown film, skipped"
+        (~usable).sum(), f"Rows of {table.name} with no usable tag or an unknown film, skipped"
     )
     table = table.where(usable)
 
@@ -193,7 +186,7 @@ def with_tags(films: Films, file: DataFile, notes: Notes) -> Films:
             "user": table["user"].codes,
         }
     ).drop_duplicates()
-    notes.tally(len(table) - len(given), f"Repeated tags in {file.name}, merged")
+    notes.tally(len(table) - len(given), f"Repeated tags in {table.name}, merged")
 
     counted = given.groupby(["film", "tag"]).size().reset_index(name="users")
     counted = counted.sort_values(["film", "users", "tag"], ascending=[True, False, True])

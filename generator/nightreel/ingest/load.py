@@ -1,7 +1,6 @@
 """From a source's files to the one Dataset."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,15 +37,15 @@ from nightreel.ingest.matching.to_background import (
 )
 from nightreel.ingest.metadata import with_metadata
 from nightreel.ingest.options import ReadOptions
-from nightreel.ingest.sources.contents import Contents
 from nightreel.ingest.sources.files import DataFile
 from nightreel.ingest.sources.locate import Source
 from nightreel.ingest.sources.origins import MOVIES_DATASET, WIKIDATA_ORIGIN, origin_of, recognise
 from nightreel.ingest.sources.releases import RELEASES, SAMPLE
 from nightreel.ingest.tables.club_table import ClubTable, read_club_table
-from nightreel.ingest.tables.columns import RATINGS
+from nightreel.ingest.tables.columns import EXTERNAL_IDS, RATINGS, TAGS, TableSpec
 from nightreel.ingest.tables.dates import Seconds
 from nightreel.ingest.tables.header import NoHeaderError
+from nightreel.ingest.tables.reader import read_table
 from nightreel.ingest.tables.table import Table, table_of
 from nightreel.ingest.tables.values import choose_scale, numbers_of, rated_rows, times_of
 from nightreel.ingest.users import users_of
@@ -76,7 +75,8 @@ def load_dataset(
     """`known` is the background's catalogue. Its films are all kept, under their ids."""
     notes = Notes()
     contents = source.contents(options)
-    listed = _own_catalogue(contents, notes, progress)
+    links = _optional_table(contents.external_ids, EXTERNAL_IDS, notes)
+    listed = _own_catalogue(contents.catalogue, links, notes, progress)
     background = with_other_titles({film.id: film for film in known})
     corrections = _corrections(options, listed, background, notes)
 
@@ -87,7 +87,9 @@ def load_dataset(
             contents.exports, source.feeds, catalogue, corrections, options, notes, progress
         )
     else:
-        draft = _read_table(contents, listed, corrections, options, notes, progress)
+        draft = _read_table(contents.ratings, listed, corrections, options, notes, progress)
+        tags = _optional_table(contents.tags, TAGS, notes)
+        draft = replace(draft, films=_with_extras(draft.films, links, tags, notes))
         ratings = draft.lists["ratings"]
         release = source.name if source.name in RELEASES else recognise(ratings, contents.ratings)
         # Only the 100K release numbers its films in a way of its own.
@@ -131,13 +133,21 @@ def load_dataset(
     )
 
 
-def _own_catalogue(contents: Contents, notes: Notes, progress: Progress) -> Films:
+def _optional_table(file: DataFile | None, spec: TableSpec, notes: Notes) -> Table | None:
+    """A links.csv beside the ratings may as well be what `nightreel links --csv` printed."""
+    try:
+        return read_table(file, spec, notes) if file else None
+    except NoHeaderError as error:
+        notes.append(f"Not read: {error}")
+        return None
+
+
+def _own_catalogue(
+    file: DataFile | None, links: Table | None, notes: Notes, progress: Progress
+) -> Films:
     """With its external ids already, since members may name a film by them."""
-    films = read_catalogue(contents.catalogue, notes, progress) if contents.catalogue else {}
-    if films and contents.external_ids:
-        with suppress(NoHeaderError):
-            films = with_external_ids(films, contents.external_ids, Notes())
-    return with_other_titles(films)
+    films = read_catalogue(file, notes, progress) if file else {}
+    return with_other_titles(with_external_ids(films, links, Notes()) if links else films)
 
 
 def _corrections(options: ReadOptions, listed: Films, known: Films, notes: Notes) -> Corrections:
@@ -146,7 +156,7 @@ def _corrections(options: ReadOptions, listed: Films, known: Films, notes: Notes
 
 
 def _read_table(
-    contents: Contents,
+    file: DataFile | None,
     listed: Films,
     corrections: Corrections,
     options: ReadOptions,
@@ -154,7 +164,7 @@ def _read_table(
     progress: Progress,
 ) -> Draft:
     """Over the catalogue, and any film of the table that it lacks."""
-    table, usual_scale, dates_guessed = _club_table(contents.ratings, options, notes, progress)
+    table, usual_scale, dates_guessed = _club_table(file, options, notes, progress)
     users = users_of(table, options.previous_user_ids, notes)
     if has_ids(table, listed):
         rated, films, doubts = films_by_id(table, listed, notes)
@@ -165,7 +175,7 @@ def _read_table(
             notes.tally((~kept).sum(), "Rows that `corrections` calls no film, skipped")
             table, users, rated = table.where(kept), users.where(kept), rated.where(kept)
         if not kept.any():
-            raise NightreelError(f"{options.corrections} leaves no film in {contents.ratings}.")
+            raise NightreelError(f"{options.corrections} leaves no film in {file}.")
     if "rating" in table.columns:
         name, scale = "ratings", choose_scale(table, options, usual_scale, notes)
         stars = scale.to_stars(numbers_of(table))[table["rating"].codes]
@@ -180,8 +190,7 @@ def _read_table(
     repeats = "ratings" if name == "ratings" else "plays"
     notes.tally(len(rows[0]) - len(ratings), f"Repeated {repeats} of a film by one user, merged")
     lists = dict.fromkeys(LISTS, ratings.emptied()) | {name: ratings}
-    films = _with_extras({film_id: films[film_id] for film_id in film_ids}, contents, notes)
-    return Draft(user_ids, films, lists, scale, doubts)
+    return Draft(user_ids, {id_: films[id_] for id_ in film_ids}, lists, scale, doubts)
 
 
 def _club_table(
@@ -213,14 +222,9 @@ def _times(table: Table, guessed: bool, options: ReadOptions, notes: Notes) -> S
         return np.full(len(table), NO_DATE, np.int64)
 
 
-def _with_extras(films: Films, contents: Contents, notes: Notes) -> Films:
-    for file, add in ((contents.external_ids, with_external_ids), (contents.tags, with_tags)):
-        try:
-            films = add(films, file, notes) if file else films
-        # A links.csv beside the ratings may as well be what `nightreel links --csv` printed.
-        except NoHeaderError as error:
-            notes.append(f"Not read: {error}")
-    return films
+def _with_extras(films: Films, links: Table | None, tags: Table | None, notes: Notes) -> Films:
+    films = with_external_ids(films, links, notes) if links else films
+    return with_tags(films, tags, notes) if tags else films
 
 
 def _read_sample() -> Table:

@@ -16,7 +16,7 @@ from nightreel.ingest.catalogue import (
 from nightreel.ingest.film_details import imdb_id_in, with_details, year_in
 from nightreel.ingest.sources.contents import metadata_files
 from nightreel.ingest.sources.files import DataFile
-from nightreel.ingest.tables.columns import TableSpec
+from nightreel.ingest.tables.columns import EXTERNAL_IDS, TableSpec
 from nightreel.ingest.tables.reader import read_table
 from nightreel.progress import Notes, Progress
 
@@ -52,7 +52,8 @@ def with_metadata(
     """The dataset's own links.csv serves only if our ids are known to be MovieLens's."""
     files = metadata_files(path)
     if files.external_ids and movielens_ids and not any(film.tmdb_id for film in films.values()):
-        films = with_external_ids(films, files.external_ids, Notes())
+        links = read_table(files.external_ids, EXTERNAL_IDS, Notes())
+        films = with_external_ids(films, links, Notes())
     if files.movies and not all(film.tmdb_id for film in films.values()):
         films = _with_tmdb_ids(films, files.movies)
 
