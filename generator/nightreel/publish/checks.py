@@ -25,13 +25,15 @@ Check = Callable[[sqlite3.Connection], Iterator[str]]  # which gives the faults 
 
 _FILMS_OF_USERS = """
 select
-    users.id,
+    id,
     (select json_group_array(film_id) from ratings where user_id = users.id),
     (select json_group_array(film_id) from recommendations where user_id = users.id),
-    json_group_array(film_id) filter (where film_id is not null),
-    json_group_array(because_film_id) filter (where because_film_id is not null)
-from users left join genre_recommendations on user_id = users.id
-group by users.id
+    (
+        select json_array(json_group_array(film_id), json_group_array(because_film_id))
+        from genre_recommendations where user_id = users.id
+    )
+from users
+order by id
 """
 # In the order of the table's key. Whole numbers are far quicker to write and read than fractions.
 _SCORES_OF_USERS = """
@@ -76,9 +78,9 @@ def _rising_scores(db: sqlite3.Connection) -> Iterator[str]:
 
 
 def _misplaced_films(db: sqlite3.Connection) -> Iterator[str]:
-    films = {film for (film,) in db.execute("select id from films")}
+    films = {None, *(film for (film,) in db.execute("select id from films"))}
     for user, *columns in db.execute(_FILMS_OF_USERS):
-        rated, top, by_genre, named = map(json.loads, columns)
+        rated, top, (by_genre, named) = map(json.loads, columns)
         if not set(rated).isdisjoint(top + by_genre):
             yield f"a list holds a film that its user has rated (user {user})"
         for table, theirs in ("ratings", rated), ("genre_recommendations", by_genre + named):
