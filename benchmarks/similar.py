@@ -18,7 +18,8 @@ from sources import load
 
 from nightreel.domain.dataset import Dataset
 from nightreel.lists.similar import similar_lists
-from nightreel.models.audience_summary import Audience
+from nightreel.models.audience_summary import public_audience
+from nightreel.models.base import Training
 
 
 def series(films: np.ndarray, others: np.ndarray, described: Dataset) -> float:
@@ -46,7 +47,8 @@ def main() -> None:
     parser.add_argument("--metadata", type=Path, required=True, help="only to score by")
     args = parser.parse_args()
     dataset = load(args.source)
-    blocks = similar_lists(Audience.of(dataset.members.ratings, dataset.films), dataset.films)
+    audience = public_audience(Training(dataset.members.histories, dataset.films), private=False)
+    blocks = similar_lists(audience, dataset.films)
     films, ranks, others = np.hstack([np.stack(block[:3]) for block in blocks])
     first_ten = films[ranks <= 10], others[ranks <= 10]
     print(f"series   {series(*first_ten, load(args.source, args.metadata)):.3f}")

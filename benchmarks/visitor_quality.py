@@ -15,11 +15,12 @@ import numpy as np
 from sources import load
 
 from nightreel.domain.dataset import Dataset
-from nightreel.domain.ratings import Ratings
+from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import LIKED
 from nightreel.evaluation.metrics import list_quality
 from nightreel.lists.ranking import Rules
-from nightreel.models.audience_summary import Audience
+from nightreel.models.audience_summary import public_audience
+from nightreel.models.base import Training
 from nightreel.models.visitor.fit import VisitorModel
 from nightreel.models.visitor.fold_in import Recommender
 from nightreel.numeric.arrays import Floats, Indices
@@ -32,7 +33,8 @@ def contest(dataset: Dataset, seed: int) -> Iterator[tuple[str, dict[str, float]
     away = np.isin(ratings.users, rng.choice(ratings.n_users, ratings.n_users // 5, replace=False))
     members = ratings.where(~away)
     likes = members.where(members.stars >= LIKED).film_counts.astype(float)
-    model = VisitorModel.fit(Audience.of(members, films), films)
+    audience = public_audience(Training(Histories.of(members), films), private=False)
+    model = VisitorModel.fit(audience, films)
     rules, everything = (
         Rules.for_visitors(model.disliked, members.film_counts),
         np.arange(len(films)),

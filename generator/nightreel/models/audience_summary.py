@@ -16,13 +16,10 @@ from nightreel.domain.scale import WATCHED
 from nightreel.models.base import Training
 from nightreel.models.factorisation.biases import BIAS_RIDGE, biases_of
 from nightreel.models.factorisation.implicit import (
-    EPOCHS,
     FilmFactors,
     Regularisation,
     factorise,
-    factors_for,
     liking,
-    shrinkage_for,
 )
 from nightreel.models.features import bands, genre_flags, popularity_of, unit_rows, years_of
 from nightreel.models.item_similarity import sequence_similarity
@@ -50,14 +47,10 @@ class Audience:
         cls,
         ratings: Ratings,
         films: Sequence[Film],
-        taste: FilmFactors | None = None,
+        taste: FilmFactors,
         sequence: "Sparse | None" = None,
     ) -> Self:
-        """Of people whose ratings are no secret. What is given need not be worked out again."""
-        size = factors_for(len(ratings), ratings.n_users)
-        taste = taste or factorise(
-            ratings, liking(ratings.stars), size, EPOCHS, shrinkage_for(ratings)
-        )
+        """Of people whose ratings are no secret. A `sequence` is given to save working it out."""
         mean, counts = float(ratings.stars.mean()), ratings.film_counts
         traits = np.column_stack(
             [
