@@ -2,12 +2,14 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 
 import pytest
 
 from nightreel.domain import published_films
+from nightreel.ingest.sources.files import DataFile
 from nightreel.store import background_cache
 from tests.club import built, links, nightreel, query, refused, snapshot
 from tests.exports_club import save, write_club
@@ -112,6 +114,28 @@ def test_the_background_is_learned_once_until_it_changes(out):
     rewrite(out / "background.csv", lambda text: text.replace(",4.0,", ",4.5,", 1))
     assert LEARNING in log()
     assert not cached.exists()
+
+
+def test_the_background_is_read_only_once_it_has_been_touched(out, monkeypatch):
+    path, opened, real_hash = out / "background.csv", [], DataFile.hash
+    built(out, "--force")
+    monkeypatch.setattr(
+        DataFile, "hash", lambda file, kind: opened.append(file.path) or real_hash(file, kind)
+    )
+    assert "Nothing" in built(out)
+    assert opened
+    assert path not in opened
+
+    path.touch()
+    assert "Nothing" in built(out)
+    assert path in opened
+
+    built(out, "--force")
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b",4.0,", b",4.5,", 1))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
+    assert LEARNING in nightreel("build", "--out", out).stderr
 
 
 def test_a_cache_that_cannot_be_written_stops_nothing(out, monkeypatch):

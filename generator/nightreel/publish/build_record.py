@@ -29,6 +29,8 @@ def record_of(
         templates=str(site.templates) if site.templates else None,
         user_pages=site.user_pages,
         background=settings.background,
+        background_stamp=plan.background_stamp,
+        background_digest=plan.background_digest,
         wikidata=settings.wikidata,
         # This takes the place of the setting, whose addresses may hold tokens.
         feeds={member: len(feed.entries) for member, feed in plan.source.feeds.items()},

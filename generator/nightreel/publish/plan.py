@@ -61,17 +61,23 @@ class Plan:
         return self.source.digest(self.settings.reading)
 
     @cached_property
+    def background_stamp(self) -> str | None:
+        """It changes whenever one of the background's files is written, comes or goes."""
+        files = self.background.files(ReadOptions()) if self.background else {}
+        stamps = {role: file and (file, file.stamp()) for role, file in files.items()}
+        return _digest(stamps) if stamps else None
+
+    @cached_property
     def background_digest(self) -> str | None:
-        """A zip is hashed as it lies, since to unzip ml-32m would be half of a club's night."""
+        """Its files are read only if they have been touched since the previous build."""
         if self.background is None:
             return None
-        path = self.background.path
-        is_zip = path is not None and path.suffix.lower() == ".zip" and path.is_file()
-        return (
-            DataFile(path).hash("sha256")
-            if path and is_zip
-            else self.background.digest(ReadOptions())
-        )
+        earlier, path = self.previous.state, self.background.path
+        if self.background_stamp and self.background_stamp == earlier.background_stamp:
+            return earlier.background_digest
+        if path and path.suffix.lower() == ".zip" and path.is_file():
+            return DataFile(path).hash("sha256")  # to unzip ml-32m would be half of a club's night
+        return self.background.digest(ReadOptions())
 
     @cached_property
     def library(self) -> Listing | None:

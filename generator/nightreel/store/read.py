@@ -27,6 +27,8 @@ class BuildState:
     templates: str | None = None
     user_pages: bool = True
     background: str | None = None  # a name or a path, as `BuildRecord.source` is
+    background_stamp: str | None = None  # see `publish/plan.py`
+    background_digest: str | None = None
     wikidata: bool = False
     feeds: dict[str, int] = field(default_factory=dict)  # how many entries each member's has
     warnings: Sequence[str] = ()  # of the dataset
