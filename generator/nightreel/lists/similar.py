@@ -1,6 +1,7 @@
 """Each film's list of similar films, and why they are alike."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import ceil
 from typing import NamedTuple
 
@@ -127,6 +128,7 @@ class _Reasons:
         # For each film, the first that has the same title, and the first with the same genres.
         self._namesakes = group_numbers([film.title.casefold() for film in films])
         self._kinds = group_numbers(["\n".join(film.genres) for film in films])
+        self._also = cache(self._shared_genres)
 
     def of(self, films: Indices, others: Indices) -> NDArray[np.object_]:
         """For each film and each of its others. It is "" where they share nothing but an era."""
@@ -150,12 +152,15 @@ class _Reasons:
             kinds, places = np.unique(
                 self._kinds[films] * size + self._kinds[others], return_inverse=True
             )
-            genres = ([self._films[it].genres for it in divmod(kind, size)] for kind in kinds)
-            return np.array([_shared("Also", *pair) for pair in genres], object)[places]
+            return np.array([*map(self._also, kinds.tolist())], object)[places]
         phrases = np.full(len(films), PHRASES[way], object)
         if way in ("series", "title"):
             phrases[self._namesakes[films] == self._namesakes[others]] = "Same title"
         return phrases
+
+    def _shared_genres(self, pair: int) -> str:
+        ours, theirs = (self._films[it].genres for it in divmod(pair, len(self._films)))
+        return _shared("Also", ours, theirs)
 
 
 def _shared(lead: str, ours: Sequence[str], theirs: Sequence[str]) -> str:

@@ -43,10 +43,10 @@ def topics(terms: Iterable[str]) -> list[str]:
 
 
 TERMS: dict[str, Callable[[Film], Sequence[str]]] = {
-    "tags": lambda film: topics([tag.casefold() for tag, _ in film.tags]),
+    "tags": lambda film: topics([tag.casefold() for tag, _ in film.tags]) if film.tags else [],
     "director": lambda film: film.directors,
     "cast": lambda film: film.leading_cast,
-    "keywords": lambda film: topics(film.keywords),
+    "keywords": lambda film: topics(film.keywords) if film.keywords else [],
     "plot": lambda film: (
         subject_words(f"{film.plot} {film.tagline}") if film.plot or film.tagline else []
     ),

@@ -36,6 +36,7 @@ class ListedFilm:
     weighted: float | None
     tier: str | None
     imdb_id: str | None
+    tmdb_id: str | None
     page: str | None  # None if the owner left its page out
     url: str | None  # where to watch it
     poster: str | None  # its path within the site

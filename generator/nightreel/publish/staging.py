@@ -83,7 +83,7 @@ class Staging:
     def seal_database(self) -> Entry:
         """Hash it and put it safely on the disk. That is slow, so it may be done ahead."""
         if self._database is None:
-            self._settled(DATABASE, self._temporary(DATABASE))
+            self._set_mode(DATABASE, os.stat(self._temporary(DATABASE)))
             self._sync(DATABASE)
             self._database = entry_of(self._temporary(DATABASE))
         assert self._database
@@ -217,15 +217,17 @@ class Staging:
 
     def _write(self, path: str, content: bytes) -> os.stat_result:
         try:
-            with open(temporary := self._temporary(path), "wb", buffering=0) as file:
+            with open(self._temporary(path), "wb", buffering=0) as file:
                 while content:  # one call writes it all, unless the disk is nearly full
                     content = content[file.write(content) :]
+                status = os.fstat(file.fileno())
         except OSError as error:
             raise NightreelError(
                 f"Cannot stage {self._out / _folder_of(path)}: {error.strerror}. Check that its "
                 "disk has room for a second copy. Nothing was changed."
             ) from error
-        return self._settled(path, temporary)
+        self._set_mode(path, status)
+        return status
 
     def _stage_durably(self, path: str, content: bytes) -> None:
         self._write(path, content)
@@ -235,13 +237,11 @@ class Staging:
         with open(self._temporary(path), "r+b") as file:
             os.fsync(file.fileno())
 
-    def _settled(self, path: str, temporary: str) -> os.stat_result:
-        """Give a staged file the mode that it needs at `path`, and return its status."""
-        status = os.stat(temporary)
+    def _set_mode(self, path: str, status: os.stat_result) -> None:
+        """Give a staged file the mode that it needs at `path`."""
         mode = 0o644 if self._ignores_umask(path) else 0o600 if path.startswith(STATE) else None
         if mode and mode != stat.S_IMODE(status.st_mode):
-            os.chmod(temporary, mode)
-        return status
+            os.chmod(self._temporary(path), mode)
 
     def _ignores_umask(self, path: str) -> bool:
         """A server must read its files, whatever cron's umask is.

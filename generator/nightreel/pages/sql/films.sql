@@ -1,7 +1,10 @@
 -- name: details
-select
-    nullif(other_titles, '[]'), tagline, plot, series, language, tmdb_id, members_count, members_mean
+select nullif(other_titles, '[]'), tagline, plot, series, language, members_count, members_mean
 from films where id = ?;
+
+-- name: detailed
+select id from films
+where coalesce(nullif(other_titles, '[]'), tagline, plot, series, language, members_count) not null;
 
 -- name: histogram
 select rating, count from film_ratings where film_id = ? order by rating;

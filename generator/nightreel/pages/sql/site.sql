@@ -12,7 +12,7 @@ select tier from films where tier is not null group by tier order by avg(weighte
 -- The columns are in the order of `ListedFilm`.
 select
     id, title, year, genres, coalesce(ratings_count, 0) < chart_votes, held, position,
-    year / 10 * 10, minutes, ratings_count, mean_rating, weighted_rating, tier, imdb_id,
+    year / 10 * 10, minutes, ratings_count, mean_rating, weighted_rating, tier, imdb_id, tmdb_id,
     iif(has_page, page, null), url, poster, coalesce(sitelinks, 0)
 from films cross join dataset left join library on film_id = id
 order by chart_rank;
