@@ -21,7 +21,15 @@ from nightreel.models.factorisation.implicit import (
     factorise,
     liking,
 )
-from nightreel.models.features import bands, genre_flags, popularity_of, unit_rows, years_of
+from nightreel.models.features import (
+    bands,
+    centred,
+    genre_flags,
+    popularity_of,
+    unit_rows,
+    with_intercept,
+    years_of,
+)
 from nightreel.models.item_similarity import sequence_similarity
 from nightreel.numeric.arrays import Floats, Indices, Sparse, take_rows, take_square
 
@@ -60,7 +68,7 @@ class Audience:
                 popularity_of(counts),
             ]
         )
-        traits = np.column_stack([np.ones(len(films)), traits - counts @ traits / len(ratings)])
+        traits = with_intercept(centred(traits, counts))
         _, biases = biases_of(ratings, ratings.stars - mean, np.empty((ratings.n_users, 0)), traits)
         sequence = sequence_similarity(ratings) if sequence is None else sequence
         return cls(counts, biases.whole, taste, sequence, mean, disliked_below(ratings.stars))

@@ -82,6 +82,17 @@ def unit_rows(rows: Floats) -> Floats:
     return units
 
 
+def with_intercept(traits: Floats) -> Floats:
+    return np.pad(traits.astype(np.float32, copy=False), ((0, 0), (1, 0)), constant_values=1)
+
+
+def centred(traits: Floats, counts: Indices) -> Floats:
+    """Less those of the film of an average rating, where each row has so many."""
+    rated = np.flatnonzero(counts)
+    centre: Floats = np.average(traits[rated], axis=0, weights=counts[rated])
+    return traits - centre.astype(traits.dtype)
+
+
 class SharedGenres:
     """Weakens the similarity of films of different genres. `genres` has a unit row for each."""
 

@@ -30,7 +30,7 @@ class Classic(Model):
         scores = self.score_all(histories.ratings)
         return replace(
             scores,
-            values=(scores.values + self.ties)[:, candidates],
+            values=scores.values[:, candidates] + self.ties[candidates],
             stars=None if scores.stars is None else scores.stars[:, candidates],
             liked=None if scores.liked is None else scores.liked[:, candidates],
         )

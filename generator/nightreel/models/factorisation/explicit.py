@@ -23,10 +23,12 @@ from nightreel.models.factorisation.descent import Objective
 from nightreel.models.factorisation.implicit import FilmFactors, factorise
 from nightreel.models.features import (
     bands,
+    centred,
     genre_flags,
     popularity_of,
     trust_in,
     unit_rows,
+    with_intercept,
     years_of,
 )
 from nightreel.numeric.arrays import Floats, pair_products
@@ -61,10 +63,10 @@ class UserTraits:
         viewing = factorise(ratings, np.ones(len(ratings), np.float32), VIEWING_FACTORS)
         traits = _user_traits(viewing, ratings)
         centre = ratings.user_counts @ traits / len(ratings)
-        return cls(viewing, centre), _with_intercept(traits - centre)
+        return cls(viewing, centre), with_intercept(traits - centre)
 
     def of(self, ratings: Ratings) -> Floats:
-        return _with_intercept(_user_traits(self.viewing, ratings) - self.centre)
+        return with_intercept(_user_traits(self.viewing, ratings) - self.centre)
 
 
 @dataclass(frozen=True)
@@ -179,9 +181,4 @@ def _film_traits(
     ]
     if hints:
         parts += [hints.biases, unit_rows(hints.factors[:, :VIEWING_FACTORS])]
-    traits = np.column_stack(parts)
-    return _with_intercept(traits - counts @ traits / len(ratings))
-
-
-def _with_intercept(traits: Floats) -> Floats:
-    return np.pad(traits.astype(np.float32), ((0, 0), (1, 0)), constant_values=1)
+    return with_intercept(centred(np.column_stack(parts), counts))
