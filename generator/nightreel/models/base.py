@@ -72,7 +72,8 @@ class Training:
 
     @cached_property
     def pool(self) -> Indices:
-        return pool_of(self.films, self.viewers, self.ratings.film_keys)
+        interested = self.viewers + self.histories.watchlists.film_counts
+        return pool_of(self.films, interested, self.ratings.film_keys)
 
     @cached_property
     def taste(self) -> FilmFactors:

@@ -19,10 +19,13 @@ POOL_FILMS_PER_GENRE = 500
 
 def pool_of(films: Sequence[Described], viewers: Indices, keys: NDArray[np.uint64]) -> Indices:
     """The best-known films, overall and in each genre, and new releases. `keys` settle ties."""
+    if len(films) <= POOL_FILMS:
+        return np.arange(len(films))
     rarity = np.argsort(np.lexsort((keys, -viewers)))
     known = [
         some[np.argsort(rarity[some])[:POOL_FILMS_PER_GENRE]]
         for some in films_by_genre(films).values()
     ]
     is_release = [film.sitelinks > 0 for film in films]
-    return np.union1d(np.flatnonzero((rarity < POOL_FILMS) | is_release), np.concatenate(known))
+    is_known = (rarity < POOL_FILMS) & (viewers > 0)  # to fill up with others would be arbitrary
+    return np.union1d(np.flatnonzero(is_known | is_release), np.concatenate(known))
