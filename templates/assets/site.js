@@ -23,23 +23,6 @@ window.Nightreel = (() => {
     return node;
   }
 
-  /** Calls `take` with the files that are chosen in `chooser`, or dropped anywhere on the page. */
-  function onFiles(chooser, take) {
-    const give = (files) => files.length && take([...files]);
-    chooser.addEventListener("change", () => {
-      give(chooser.files);
-      chooser.value = ""; // or choosing the same file again would do nothing
-    });
-    for (const type of ["dragover", "dragleave", "drop"]) {
-      document.addEventListener(type, (event) => {
-        if (!event.dataTransfer.types.includes("Files")) return;
-        event.preventDefault();
-        document.body.classList.toggle("dropping", type === "dragover");
-        if (type === "drop") give(event.dataTransfer.files);
-      });
-    }
-  }
-
   /** What `assets/NAME.js` calls: its value is `make` of the values of the names it needs. */
   function define(name, needs, make) {
     const value = Promise.all(needs.map(load)).then(async (values) => {
@@ -132,5 +115,5 @@ window.Nightreel = (() => {
     document.querySelector(".search input").focus();
   });
 
-  return { root, element, onFiles, define, load, loadOrOfferRetry };
+  return { root, element, define, load, loadOrOfferRetry };
 })();
