@@ -141,10 +141,10 @@ class Factorisation:
         return loss + float(of_films.ridges @ np.vecdot(self.films, self.films))
 
     def of_users(self) -> Objective:
-        return self._objective(self.by_user, self.films, self.by_film)
+        return self._objective(self.by_user, self.films)
 
     def of_films(self) -> Objective:
-        return self._objective(self.by_film, self.users, self.by_user)
+        return self._objective(self.by_film, self.users)
 
     def factors(self) -> FilmFactors:
         of_users = self.of_users()
@@ -154,9 +154,9 @@ class Factorisation:
         regularisation = self._regularisation(self.by_user)
         return FilmFactors(films, strengths, regularisation, float(of_users.ridges.mean()))
 
-    def _objective(self, side: BatchedRows, fixed: Floats, other: BatchedRows) -> Objective:
+    def _objective(self, side: BatchedRows, fixed: Floats) -> Objective:
         ridges = self._regularisation(side).ridges(side.masses)
-        learned = fixed[other.masses > 0]  # the rest are zeros, as most of a large catalogue may be
+        learned = fixed[fixed.any(axis=1)]  # most of a large catalogue may be zeros
         return Objective(side, fixed, learned.T @ learned, ridges)
 
     def _regularisation(self, side: BatchedRows) -> Regularisation:
