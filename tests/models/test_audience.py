@@ -5,13 +5,19 @@ import pytest
 from sklearn.decomposition import FastICA
 
 from nightreel.domain.privacy import MIN_RATERS, public_factors
+from nightreel.domain.ratings import Histories
 from nightreel.domain.scale import LIKED
 from nightreel.lists.similar import similar_lists
-from nightreel.models.audience_summary import Audience
+from nightreel.models.audience_summary import Audience, public_audience
+from nightreel.models.base import Training
 from nightreel.models.visitor.fit import VisitorModel
 from tests.factories import planted, ratings_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+
+def of_public(ratings, films):
+    return public_audience(Training(Histories.of(ratings), films), private=False)
 
 
 def advantage(vectors, members, strangers):
@@ -49,7 +55,7 @@ def test_the_visitors_model_cannot_be_unmixed_into_members(sample, size):
 
 
 def test_the_attack_works_on_the_factors_of_public_members(sample):
-    assert shipped_advantage(sample, 30, Audience.of) > 0.25
+    assert shipped_advantage(sample, 30, of_public) > 0.25
 
 
 def test_real_users_who_are_enough_to_get_factors_are_safe_too(sample):
@@ -84,4 +90,4 @@ def test_a_clubs_similar_lists_do_not_depend_on_who_gave_which_rating_or_when():
 
     shuffled = ratings_of(dealt, 30, 40)
     assert scores(ratings, Audience.of_private) == scores(shuffled, Audience.of_private)
-    assert scores(ratings, Audience.of) != scores(shuffled, Audience.of)
+    assert scores(ratings, of_public) != scores(shuffled, of_public)
