@@ -27,5 +27,7 @@ def pool_of(films: Sequence[Described], viewers: Indices, keys: NDArray[np.uint6
         for some in films_by_genre(films).values()
     ]
     is_release = [film.sitelinks > 0 for film in films]
-    is_known = (rarity < POOL_FILMS) & (viewers > 0)  # to fill up with others would be arbitrary
-    return np.union1d(np.flatnonzero(is_known | is_release), np.concatenate(known))
+    # Among films that nobody has seen the order is arbitrary, so they only keep a pool from being
+    # too small to choose from.
+    size = np.clip(np.count_nonzero(viewers), POOL_FILMS // 3, POOL_FILMS)
+    return np.union1d(np.flatnonzero((rarity < size) | is_release), np.concatenate(known))

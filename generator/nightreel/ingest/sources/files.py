@@ -67,7 +67,7 @@ class DataFile:
         """A value that changes whenever the file, or a link to it, is written or replaced."""
         with _readable(self.path):
             found = (self.path.stat(), self.path.lstat())
-        # A program can set a file's modification time back, but not its change time.
+        # A program can set a file's modification time back, but not Unix's change time.
         return tuple((it.st_ino, it.st_size, it.st_mtime_ns, it.st_ctime_ns) for it in found)
 
     def _check_size(self, size: int) -> None:
