@@ -10,7 +10,7 @@ from operator import iadd
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import cholesky, lapack
-from scipy.sparse import csr_array, diags_array, hstack, vstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from nightreel.domain.film import Film
 from nightreel.domain.ratings import NO_DATE, Ratings
@@ -87,9 +87,16 @@ def sequence_similarity(ratings: Ratings) -> Sparse:
     shape = (len(films), ratings.n_films)
     own = csr_array((np.ones(len(films), np.float32), films, starts), shape)
     later = csr_array((nearness.ravel(), next_after(films, 0).ravel(), WINDOW * starts), shape)
-    counts = csr_array(own.T) @ later
-    discount = diags_array((ratings.film_counts.astype(np.float32) + 3) ** -0.5)
-    return strongest(csr_array(discount @ counts @ discount))
+    by_film = csr_array(own.T)
+    discounts = (ratings.film_counts.astype(np.float32) + 3) ** -0.5
+
+    def of_block(block: Indices) -> Sparse:
+        counts = csr_array(by_film[block] @ later)
+        counts.data *= discounts[block].repeat(np.diff(counts.indptr))
+        counts.data *= discounts[counts.indices]
+        return strongest(counts).copy()  # which frees the room of the entries that went
+
+    return csr_array(vstack([*map(of_block, blocks(ratings.n_films, 2 * NEIGHBOURS))]))
 
 
 def strongest(similarity: Sparse, count: int = NEIGHBOURS) -> Sparse:
