@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from nightreel.domain.ratings import Ratings
-from nightreel.numeric.arrays import Floats, Indices
+from nightreel.numeric.arrays import Floats, Indices, Mask
 
 BATCH_RATINGS = 2**14  # worth a call, and their factors still fit the processor's cache
 PADDING = 1.25  # how much longer than its shortest row a batch's longest may be
@@ -19,21 +19,25 @@ class Batch(NamedTuple):
 
     rows: Indices
     others: Indices  # rows x length: a film in a user's row, or a user in a film's row
-    weights: Floats
-    targets: Floats
+    weights: Floats | Mask
+    targets: Floats | float
 
 
 @dataclass(frozen=True, eq=False)
 class BatchedRows:
+    """Weights or targets of None are 1 for each rating, and take next to no memory."""
+
     batches: list[Batch]
     masses: Floats  # the total weight of each row
 
     @classmethod
-    def of_users(cls, ratings: Ratings, weights: Floats, targets: Floats) -> Self:
+    def of_users(cls, ratings: Ratings, weights: Floats | None, targets: Floats | None) -> Self:
         return cls._of(ratings.user_starts, ratings.films, weights, targets)
 
     @classmethod
-    def both(cls, ratings: Ratings, weights: Floats, targets: Floats) -> tuple[Self, Self]:
+    def both(
+        cls, ratings: Ratings, weights: Floats | None, targets: Floats | None
+    ) -> tuple[Self, Self]:
         """A row for each user, and a row for each film."""
         places = np.arange(len(ratings), dtype=np.int32)
         shape = (ratings.n_users, ratings.n_films)
@@ -48,20 +52,25 @@ class BatchedRows:
         cls,
         starts: Indices,
         others: Indices,
-        weights: Floats,
-        targets: Floats,
+        weights: Floats | None,
+        targets: Floats | None,
         order: Indices | None = None,
     ) -> Self:
         """`order` has the place of each entry's weight and target, if that is not its own."""
         counts = np.diff(starts)
-        batches, masses = [], np.zeros(len(counts), weights.dtype)
+        batches, masses = (
+            [],
+            np.zeros(len(counts), np.float32 if weights is None else weights.dtype),
+        )
         for rows in _of_like_length(counts):
             steps = np.arange(max(counts[rows[-1]], 2))  # NumPy gives BLAS no product of length 1
             real = steps < counts[rows, None]
             entries = starts[rows, None] + steps * real  # the padding repeats a row's first entry
             places = entries if order is None else order[entries]
-            batches.append(Batch(rows, others[entries], weights[places] * real, targets[places]))
-            masses[rows] = batches[-1].weights.sum(axis=1)
+            weighed = real if weights is None else weights[places] * real
+            aims = 1.0 if targets is None else targets[places]
+            batches.append(Batch(rows, others[entries], weighed, aims))
+            masses[rows] = weighed.sum(axis=1)
         return cls(batches, masses)
 
 

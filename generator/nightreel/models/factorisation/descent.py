@@ -78,7 +78,7 @@ class Objective:
         for batch in self.side.batches:
             fixed = self.fixed.take(batch.others, axis=0)
             residuals = batch.targets - (fixed @ factors[batch.rows, :, None])[..., 0]
-            roots = np.sqrt(batch.weights)
+            roots = np.sqrt(batch.weights, dtype=factors.dtype)
             spreads = (np.diag(self.shared) + self.ridges[batch.rows, None]) ** -0.5
             inputs = fixed[..., self.free] * roots[..., None]
             inputs *= spreads[:, None]
