@@ -1,5 +1,5 @@
 -- What must be true of a build before it is published. Each query is named for the fault that it
--- looks for, and returns the user or film in which it finds it. `checks.py` has two more checks.
+-- looks for, and returns the user or film in which it finds it. `checks.py` has the other checks.
 
 -- name: a score is not finite
 -- SQLite reads 9e999 as infinity. It stores NaN as null, which the tables refuse.
@@ -88,14 +88,19 @@ group by film_id
 having max(rank) != count(*) or count(*) > :length or max(similar_id = film_id);
 
 -- name: a row refers to a film or user that is not there
--- Of the two largest tables, the films are left to `checks.py`.
+-- Of the three largest tables, the films are left to `checks.py`.
 select 'table ' || name
 from sqlite_schema as it
 where type = 'table'
-    and name not in ('ratings', 'genre_recommendations')
+    and name not in ('ratings', 'recommendations', 'genre_recommendations')
     and exists (select 1 from pragma_foreign_key_check(it.name))
 union all
 select 'table ratings' from ratings group by user_id having user_id not in (select id from users)
+union all
+select 'table recommendations'
+from recommendations
+group by user_id
+having user_id not in (select id from users)
 union all
 select 'table genre_recommendations'
 from genre_recommendations
