@@ -15,6 +15,7 @@ from nightreel.errors import NightreelError
 from nightreel.ingest.film_lists import read_film_list
 from tests.club import built, links, nightreel, query
 from tests.exports_club import write_club
+from tests.factories import ratings_of
 from tests.lists.test_groups import BLANK, CASES
 from tests.pages.sites import club, save, site_of, small, with_metadata
 from tests.pages.test_browser import overflow, serious_violations
@@ -195,6 +196,18 @@ def test_a_members_watchlist_is_ranked_filtered_and_kept_out_of_the_picks(page, 
     years = [int(it[:4]) for it in page.locator("#list h3 small").all_inner_texts()]
     assert max(years) <= year
     assert len(years) > sum(row["year"] <= year for row in printed(out, "member01"))
+
+
+@pytest.mark.parametrize("length", [19, 20, 21])
+def test_a_watchlist_offers_more_only_if_there_is_more(page, host, tmp_path, length):
+    dataset = small()
+    unseen = np.flatnonzero(dataset.members.ratings.of_users(np.array([0])).film_counts == 0)
+    wanted = ratings_of([(0, film, 3) for film in unseen[:length]], 12, 45)
+    dataset = replace(dataset, members=replace(dataset.members, watchlists=wanted))
+    page.goto(host(save(site_of(dataset), tmp_path)) + "users/1.html")
+    buttons = page.locator("#watchlist .more").get_by_role("button")
+    expect(buttons.last).to_contain_text("Download")
+    expect(buttons).to_have_count(2 if length > 20 else 1)
 
 
 def test_a_visitors_watchlist_is_ranked_filtered_kept_and_out_of_their_picks(page, out, top):

@@ -49,6 +49,7 @@ Nightreel.define(
           section.querySelector(part),
         );
         const [more, download] = footer.querySelectorAll("button");
+        const length = Number(section.dataset.length); // only a watchlist's is known in advance
         const known = new Map(items.map((item) => [positionOf(item), item]));
         const pager = paging.pager(list, more, PAGE_LENGTH, () => show(), 0);
         let [first, firstCount, turn] = [items, PAGE_LENGTH, 0];
@@ -59,8 +60,8 @@ Nightreel.define(
           choices.delete("count");
           if (kind === "picks") choices.delete("genre"); // `first` is of that genre already
           if (!choices.size && putAside.isEmpty() && count <= PAGE_LENGTH) {
-            const isFull = goesOn && first.length === PAGE_LENGTH;
-            return [first.slice(0, count), count < first.length || isFull];
+            const isWhole = first.length < PAGE_LENGTH || first.length === length;
+            return [first.slice(0, count), count < first.length || (goesOn && !isWhole)];
           }
           gone ??= putAside.read();
           const { byPosition, further, itemOf, showIn } = await load("member/films");
