@@ -68,7 +68,7 @@ def build(
         from nightreel.numeric.parallel import in_background
         from nightreel.pages.site import render_site
         from nightreel.pipeline import make_database
-        from nightreel.publish.checks import check_database
+        from nightreel.publish.checks import checking
         from nightreel.serve.datasette_files import datasette_files
 
         continues = guards.continues(plan, dataset)
@@ -94,10 +94,7 @@ def build(
             previous=previous.database if continues else None,
             progress=progress,
         )
-        with (
-            in_background(check_database, database, progress),
-            in_background(staging.seal_database),
-        ):
+        with in_background(staging.seal_database), checking(database, worker, progress):
             staging.add(DB, datasette_files(database))
             staging.add(DB, wikidata.files() if wikidata else ())
             staging.add(SITE, render_site(database, plan.settings.site, progress, worker))

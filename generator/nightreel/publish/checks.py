@@ -7,7 +7,7 @@ each list, which takes SQLite twice as long as reading all of a user's rows at o
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +16,15 @@ import numpy as np
 from nightreel import LIST_LENGTH
 from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.errors import NightreelError
-from nightreel.numeric.parallel import in_parallel
+from nightreel.numeric.parallel import in_background
+from nightreel.processes import Worker
 from nightreel.progress import SILENT, Progress
 from nightreel.store.read import open_database
 from nightreel.store.sql import statements
 
 Check = Callable[[sqlite3.Connection], Iterator[str]]  # which gives the faults that it finds
 
+USERS_PER_TASK = 2000
 LISTS = ("recommendations", "genre_recommendations")
 # In the order of the table's key. Whole numbers are far quicker to write and read than fractions.
 _ENTRIES = """
@@ -39,39 +41,47 @@ select
     id,
     (select json_group_array(film_id) from ratings where user_id = users.id),
     {",".join(f"({_ENTRIES.format(table)})" for table in LISTS)}
-from users
-order by id
+from (select id from users order by id limit :count offset :first) as users
 """
 
 
-def check_database(path: Path, progress: Progress = SILENT) -> None:
-    """Raise on the first fault that the database has."""
-    queries = (partial(_found_by, *named) for named in statements("publish/checks").items())
-    checks: list[Check] = [*queries, _faults_of_users]
-    # The last take longest, so they begin first.
-    faults = in_parallel(partial(_first_fault, path), reversed(checks), ahead=len(checks))
-    if found := list(filter(None, progress.track(faults, "Checking the build", len(checks)))):
+@contextmanager
+def checking(path: Path, worker: Worker, progress: Progress = SILENT) -> Iterator[None]:
+    """Raise on the first fault that the database has, before the block or once it has ended.
+
+    The queries leave the interpreter free, so they go on during the block.
+    """
+    with in_background(_check, path, _faults_by_query):
+        with closing(open_database(path)) as db:
+            (users,) = db.execute("select count(*) from users").fetchone()
+        checks = [partial(_faults_of_users, it) for it in range(0, users, USERS_PER_TASK)]
+        done = worker.share(path.parent, partial(_check, path), checks)
+        list(progress.track(done, "Checking the build", len(checks)))
+        yield
+
+
+def _check(path: Path, check: Check) -> None:
+    with closing(open_database(path)) as db:
+        try:
+            fault = next(check(db), None)
+        except sqlite3.DatabaseError as error:
+            fault = f"the database is not sound ({error})"
+    if fault:
         raise NightreelError(
-            f"The new build failed a check, and was not published: {found[-1]}. "
+            f"The new build failed a check, and was not published: {fault}. "
             "Build again, or try another --model."
         )
 
 
-def _first_fault(path: Path, check: Check) -> str | None:
-    with closing(open_database(path)) as db:
-        try:
-            return next(check(db), None)
-        except sqlite3.DatabaseError as error:
-            return f"the database is not sound ({error})"
+def _faults_by_query(db: sqlite3.Connection) -> Iterator[str]:
+    for fault, query in statements("publish/checks").items():
+        yield from (f"{fault} ({place})" for (place,) in db.execute(query, {"length": LIST_LENGTH}))
 
 
-def _found_by(fault: str, query: str, db: sqlite3.Connection) -> Iterator[str]:
-    return (f"{fault} ({place})" for (place,) in db.execute(query, {"length": LIST_LENGTH}))
-
-
-def _faults_of_users(db: sqlite3.Connection) -> Iterator[str]:
+def _faults_of_users(first: int, db: sqlite3.Connection) -> Iterator[str]:
     films = {None, *(film for (film,) in db.execute("select id from films"))}
-    for user, *columns in db.execute(_ROWS_OF_USERS, {"unit": 10 ** (SCORE_DECIMALS + 1)}):
+    values = {"first": first, "count": USERS_PER_TASK, "unit": 10 ** (SCORE_DECIMALS + 1)}
+    for user, *columns in db.execute(_ROWS_OF_USERS, values):
         rated, *lists = map(json.loads, columns)
         if not films.issuperset(rated := set(rated)):
             yield "a row refers to a film that is not there (table ratings)"
