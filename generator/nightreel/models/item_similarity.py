@@ -106,6 +106,7 @@ def strongest(similarity: Sparse, count: int = NEIGHBOURS) -> Sparse:
         sizes = np.abs(values)
         values[sizes < np.partition(sizes, -count)[-count]] = 0
     similarity.eliminate_zeros()
+    similarity.sort_indices()  # so that whatever reads it goes through memory in order
     return similarity
 
 
