@@ -113,7 +113,7 @@ def test_a_solve_leaves_no_gradient(make):
 
 def test_the_size_of_a_run_does_not_change_the_result(monkeypatch):
     whole = factorise(RATINGS, WEIGHTS, size=4)
-    monkeypatch.setattr(batches, "BATCH_RATINGS", 3)
+    monkeypatch.setattr(batches, "BATCH_CELLS", 3 * 4)
     in_runs = factorise(RATINGS, WEIGHTS, size=4)
     assert in_runs.films @ in_runs.films.T == pytest.approx(whole.films @ whole.films.T)
 

@@ -57,7 +57,7 @@ class ClassicMf(Classic):
 
     def score_all(self, ratings: Ratings) -> Scores:
         ratings = ratings.where(self.known_films[ratings.films])
-        rows = BatchedRows.of_users(ratings, np.ones(len(ratings)), ratings.stars)
+        rows = BatchedRows.of_users(ratings, np.ones(len(ratings)), ratings.stars, FACTORS)
         users, ridges = np.zeros((ratings.n_users, FACTORS)), self.regularisation * rows.masses
         Objective(rows, self.films, 1e-6 * np.eye(FACTORS), ridges).solve(users)
         known = (ratings.user_counts > 0)[:, None] & self.known_films

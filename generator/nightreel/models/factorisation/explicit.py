@@ -96,7 +96,7 @@ class StarModel:
         learned = self.films.shape[1] - traits.shape[1]
         users, trend = np.pad(traits, ((0, 0), (learned, 0))), traits @ self.user_trend
         targets = (ratings.stars - self.mean) / self.spread - trend[ratings.users]
-        rows = BatchedRows.of_users(ratings, None, targets)
+        rows = BatchedRows.of_users(ratings, None, targets, users.shape[1])
         _user_objective(rows, self.films, learned).solve(users)
         users[:, 0] += trend + self.mean / self.spread
         return users * self.spread
@@ -122,10 +122,11 @@ class StarFactorisation:
         )
         self.user_trend, self.film_trend = of_users.coefficients, known + of_films.trend
         self.targets = standard - of_users.trend[ratings.users] - self.film_trend[ratings.films]
-        self.by_user, self.by_film = BatchedRows.both(ratings, None, self.targets)
+        self.film_bias = film_traits.shape[1] + FACTORS
+        width = self.film_bias + user_traits.shape[1]
+        self.by_user, self.by_film = BatchedRows.both(ratings, None, self.targets, width)
 
         start = 0.1 * noise(ratings.film_keys, FACTORS) * (ratings.film_counts > 0)[:, None]
-        self.film_bias = film_traits.shape[1] + FACTORS
         self.users = np.pad(user_traits, ((0, 0), (self.film_bias, 0)))
         self.films = np.pad(np.hstack([film_traits, start]), ((0, 0), (0, user_traits.shape[1])))
 

@@ -88,7 +88,7 @@ class FilmFactors:
 
     def fold_in(self, ratings: Ratings, weights: Floats) -> FoldIn:
         """The factors that lower the loss most for each user, with the films' held still."""
-        rows = BatchedRows.of_users(ratings, CONFIDENCE * weights, None)
+        rows = BatchedRows.of_users(ratings, CONFIDENCE * weights, None, len(self.strengths))
         users = np.zeros((ratings.n_users, len(self.strengths)), self.films.dtype)
         ridges = self.regularisation.ridges(rows.masses)
         Objective(rows, self.films, np.diag(self.strengths), ridges).solve(users)
@@ -115,7 +115,7 @@ class Factorisation:
     ) -> None:
         self._shrinkage = shrinkage
         weights = CONFIDENCE * weights
-        self.by_user, self.by_film = BatchedRows.both(ratings, weights, None)
+        self.by_user, self.by_film = BatchedRows.both(ratings, weights, None, size)
         liked = self.by_film.masses > 0
         users, films = max(int((self.by_user.masses > 0).sum()), 1), max(int(liked.sum()), 1)
         # About the largest singular value that the weights would have if scattered at random,
