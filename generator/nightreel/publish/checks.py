@@ -24,7 +24,7 @@ from nightreel.store.sql import statements
 
 Check = Callable[[sqlite3.Connection], Iterator[str]]  # which gives the faults that it finds
 
-USERS_PER_TASK = 2000
+USERS_PER_TASK = 5000  # each reads the ids of all the films
 LISTS = ("recommendations", "genre_recommendations")
 # In the order of the table's key. Whole numbers are far quicker to write and read than fractions.
 _ENTRIES = """

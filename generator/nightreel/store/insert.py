@@ -25,7 +25,8 @@ ROWS_PER_STATEMENT = 1000  # of up to 32 columns, within SQLite's limit of 32,76
 def insert_columns(db: Database, table: str, columns: Columns) -> None:
     """Insert rows that are given as named columns of equal length."""
     width, length = len(columns), len(next(iter(columns.values())))
-    into, row = f"insert into {table} ({','.join(columns)})", f"({','.join('?' * width)})"
+    # With "or fail", SQLite keeps no journal by which to undo a part of the transaction.
+    into, row = f"insert or fail into {table} ({','.join(columns)})", f"({','.join('?' * width)})"
     for start in range(0, length, ROWS_PER_STATEMENT):
         rows = min(ROWS_PER_STATEMENT, length - start)
         cells: list[object] = [None] * (rows * width)
