@@ -165,3 +165,14 @@ def test_no_array_grows_as_users_times_films(monkeypatch):
         tracemalloc.stop()
     assert rows == 3 * 20 * size  # a top list, one of dramas, and a similar list
     assert peak < size * size * 4 / 2
+
+
+def test_the_films_that_follow_others_are_kept_only_within_the_pool(monkeypatch):
+    whole = Fitted().model.signals.sequence.toarray()
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS", 60)
+    monkeypatch.setattr("nightreel.models.pool.POOL_FILMS_PER_GENRE", 0)
+    pooled = Fitted()
+    in_pool = np.isin(FILMS, pooled.training.pool)
+    assert whole[:, in_pool].any()
+    assert whole[:, ~in_pool].any()
+    assert (pooled.model.signals.sequence.toarray() == whole * in_pool).all()

@@ -50,11 +50,7 @@ from nightreel.models.features import (
     unit_rows,
     years_of,
 )
-from nightreel.models.item_similarity import (
-    NEIGHBOURS,
-    ease_weights,
-    sequence_similarity,
-)
+from nightreel.models.item_similarity import NEIGHBOURS, ease_weights, sequence_similarity
 from nightreel.models.kinship import Kinship
 from nightreel.numeric.arrays import Floats, Indices, Sparse
 from nightreel.numeric.parallel import in_parallel
@@ -149,13 +145,11 @@ class Signals:
         taste, stars = training.taste, StarModel.fit(training, hints)
 
         flags, years = genre_flags(films), years_of(films)
-        genres = SharedGenres(unit_rows(flags))
         unused = sequence_similarity(feedback.emptied())  # with no entries
         ones = np.ones(len(feedback), np.float32)
         jobs: list[Callable[[], Any]] = [
-            lambda: ease_weights(feedback, ones, EASE_FILMS, NEIGHBOURS) if not club else unused,
-            # People rate unrelated films in one sitting, and those would make absurd reasons.
-            lambda: unused if background else genres.favour(training.sequence.copy(), 0.5),
+            lambda: unused if club else ease_weights(feedback, ones, EASE_FILMS, NEIGHBOURS),
+            lambda: unused if background else _sequence(training, SharedGenres(unit_rows(flags))),
             title,
         ]
         done = in_parallel(call, jobs, ahead=len(jobs))
@@ -290,6 +284,15 @@ def ages_of(ratings: Ratings) -> Floats:
     ages = np.empty(len(order), np.float32)
     ages[order] = middles[ratings.user_starts[users + 1] - 1] - middles
     return ages
+
+
+def _sequence(training: Training, genres: SharedGenres) -> Sparse:
+    """Only towards the pool, since the other films of a large catalogue are seldom scored."""
+    sequence = training.sequence.copy()
+    sequence.data *= np.isin(sequence.indices, training.pool)
+    sequence.eliminate_zeros()
+    # People rate unrelated films in one sitting, and those would make absurd reasons.
+    return genres.favour(sequence, 0.5)
 
 
 def _taste(factors: FilmFactors, feedback: Ratings, shares: Floats | None = None) -> LowRank:
