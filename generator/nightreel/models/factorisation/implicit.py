@@ -128,14 +128,12 @@ class Factorisation:
         self.users = np.zeros((ratings.n_users, size), weights.dtype)
 
     def epoch(self) -> float:
-        """Step the films, then the users, and return the loss."""
-        if not self.users.any():
-            self.of_users().descend(self.users, self.by_film.masses)
-        of_films = self.of_films()
-        of_films.descend(self.films, self.by_user.masses)
+        """Step the users, then the films, and return the loss."""
         of_users = self.of_users()
-        loss = of_users.descend(self.users, self.by_film.masses)
-        loss += float(np.vdot(self.users @ of_users.shared, self.users))
+        of_users.descend(self.users, self.by_film.masses)
+        of_films = self.of_films()
+        loss = of_films.descend(self.films, self.by_user.masses)
+        loss += float(np.vdot(self.films @ of_films.shared, self.films))
         loss += float(of_users.ridges @ np.vecdot(self.users, self.users))
         return loss + float(of_films.ridges @ np.vecdot(self.films, self.films))
 
