@@ -167,7 +167,7 @@ class _Ranker:
         """With each pick's words, and its user as the build numbers them."""
         reasons, named = np.full(len(picks.films), None), picks.because != NO_FILM
         if scores.because:
-            reasons[~named] = self._standings_of(picks.where(~named))
+            reasons[~named] = self._standings_of(picks.films[~named], picks.subsets[~named])
         if any(self._credits):
             pairs = picks.films[named].tolist(), picks.because[named].tolist()
             reasons[named] = [*map(self._shared_credit, *pairs)]
@@ -175,10 +175,10 @@ class _Ranker:
         picks = picks._replace(users=block.users[picks.users], stars=stars)
         return Listed(picks, self._genres[picks.subsets], reasons)
 
-    def _standings_of(self, picks: Picks) -> NDArray[np.object_]:
+    def _standings_of(self, films: Indices, subsets: Indices) -> NDArray[np.object_]:
         """The same films come up in many users' lists, so each is described once."""
         lists, known = len(self._genres), self._known_standings
-        distinct, places = np.unique(picks.films * lists + picks.subsets, return_inverse=True)
+        distinct, places = np.unique(films * lists + subsets, return_inverse=True)
         keys = distinct.tolist()
         for key in filterfalse(known.__contains__, keys):
             known[key] = self._standing(key // lists, self._genres[key % lists])
