@@ -48,9 +48,8 @@ def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -
 
     raters = np.flatnonzero(ratings.user_counts)  # in a trial, a sample of the users
     grams = in_parallel(gram_of, (raters[run] for run in blocks(len(raters), len(head) // 2)))
-    gram = reduce(
-        iadd, grams, gram_of(raters[:0])
-    ).T  # which is itself, in the order that LAPACK takes
+    # It is its own transpose, which lies in the order that LAPACK takes.
+    gram = reduce(iadd, grams, gram_of(raters[:0])).T
     gram[np.diag_indices_from(gram)] += ease_regularisation(ratings, values)
     # By Cholesky factors, which take half the time of a general inverse.
     upper = lapack.spotri(cholesky(gram, overwrite_a=True), overwrite_c=True)[0]

@@ -63,11 +63,8 @@ class BatchedRows:
         order: Indices | None = None,
     ) -> Self:
         """`order` has the place of each entry's weight and target, if that is not its own."""
-        counts = np.diff(starts)
-        batches, masses = (
-            [],
-            np.zeros(len(counts), np.float32 if weights is None else weights.dtype),
-        )
+        counts, batches = np.diff(starts), []
+        masses = np.zeros(len(counts), np.float32 if weights is None else weights.dtype)
         for rows in _of_like_length(counts, BATCH_CELLS // max(width, 1)):
             steps = np.arange(max(counts[rows[-1]], 2))  # NumPy gives BLAS no product of length 1
             real = steps < counts[rows, None]
