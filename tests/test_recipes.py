@@ -230,3 +230,15 @@ def test_the_cloudflare_recipe_leaves_only_tonights_deployment(
         assert message in result.stderr
     else:
         assert "deploy site --project-name films --branch live" in (tmp_path / "asked").read_text()
+
+
+def test_the_readmes_club_leaves_nothing_for_git_to_add_to_a_clone(tmp_path):
+    readme = (DOCS.parent / "README.md").read_text("utf-8")
+    folders = set(re.findall(r"nightreel build .*?--(?:data|out) (\w+)", readme))
+    assert folders == {"exports", "club"}
+    shutil.copy(DOCS.parent / ".gitignore", tmp_path)
+    for folder in *folders, "elsewhere/.nightreel":
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "private").touch()
+    git(tmp_path, "init")
+    assert git(tmp_path, "ls-files", "--others", "--exclude-standard").split() == [".gitignore"]
