@@ -25,10 +25,11 @@ def lists_of(dataset, name="nightreel"):
     members = dataset.members
     training = Training(members.histories, dataset.films)
     maker = PersonalLists(train(name, training).model, training, members.perhaps_seen)
-    for picks, genres, reasons, _ in maker.top_lists():
+    for picks, genres, places, phrases, _ in maker.top_lists():
+        reasons = [[*phrases, None][place] for place in places]
         columns = (picks.ranks, picks.films, picks.scores, picks.matches, picks.because, reasons)
-        for user, genre, entry in zip(picks.users, genres, map(Entry, *columns), strict=True):
-            lists[user, genre].append(entry)
+        for user, at, entry in zip(picks.users, picks.subsets, map(Entry, *columns), strict=True):
+            lists[user, genres[at]].append(entry)
     return lists
 
 

@@ -77,9 +77,9 @@ def test_the_reason_names_whom_the_two_films_share(shared, reason):
     training = with_a_fan(**shared)
     lists = PersonalLists(Nightreel.fit(training), training, training.ratings.emptied())
     found = {
-        (because, said)
-        for picks, _, reasons, _ in lists.top_lists()
-        for user, film, because, said in zip(
+        (because, [*phrases, None][place])
+        for picks, _, reasons, phrases, _ in lists.top_lists()
+        for user, film, because, place in zip(
             picks.users, picks.films, picks.because, reasons, strict=True
         )
         if (user, film) == (FAN, TWIN)

@@ -10,7 +10,6 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nightreel import LIST_LENGTH
 from nightreel.domain.ratings import Histories, Ratings
@@ -28,11 +27,12 @@ from nightreel.numeric.parallel import one_blas_thread
 
 
 class Listed(NamedTuple):
-    """Picks, with the words that go with each."""
+    """Picks, with the words that go with them. Few words serve many, so each is given once."""
 
     picks: Picks
-    genres: NDArray[np.object_]  # None in a list over all genres
-    reasons: NDArray[np.object_]  # whom a film shares with its `because`, its standing, or None
+    genres: Sequence[str | None]  # of each of `picks.subsets`; the first, None, is all genres
+    reasons: Indices  # for each pick, a place in `phrases`, or -1
+    phrases: Sequence[str]  # whom a film shares with its `because`, or else its standing
     forecasts: Sequence[tuple[Indices, Forecasts]] = ()  # with the members whose they are
 
 
@@ -96,7 +96,7 @@ class _Ranker:
         self._known_standings: dict[int, str] = {}
 
         genres = films_by_genre(films)
-        self._genres, self._by_genre = np.array([*genres], object), [*genres.values()]
+        self._genres, self._by_genre = [*genres], [*genres.values()]
         offered = self._by_genre if held is None else [it[held[it]] for it in self._by_genre]
         self.pool = training.pool if held is None else offered[0]
         self._subsets = [np.flatnonzero(np.isin(self.pool, some)) for some in offered]
@@ -165,24 +165,29 @@ class _Ranker:
 
     def _described(self, block: Block, picks: Picks, scores: Scores) -> Listed:
         """With each pick's words, and its user as the build numbers them."""
-        reasons, named = np.full(len(picks.films), None), picks.because != NO_FILM
+        reasons, named = np.full(len(picks.films), -1), picks.because != NO_FILM
+        phrases: list[str] = []
         if scores.because:
-            reasons[~named] = self._standings_of(picks.films[~named], picks.subsets[~named])
+            phrases, reasons[~named] = self._standings_of(
+                picks.films[~named], picks.subsets[~named]
+            )
         if any(self._credits):
-            pairs = picks.films[named].tolist(), picks.because[named].tolist()
-            reasons[named] = [*map(self._shared_credit, *pairs)]
+            credits = map(self._shared_credit, picks.films.tolist(), picks.because.tolist())
+            shared = {pick: credit for pick, credit in enumerate(credits) if credit}
+            reasons[[*shared]] = len(phrases) + np.arange(len(shared))
+            phrases += shared.values()
         stars = np.where(block.histories.rates[picks.users], picks.stars, np.nan)
         picks = picks._replace(users=block.users[picks.users], stars=stars)
-        return Listed(picks, self._genres[picks.subsets], reasons)
+        return Listed(picks, self._genres, reasons, phrases)
 
-    def _standings_of(self, films: Indices, subsets: Indices) -> NDArray[np.object_]:
-        """The same films come up in many users' lists, so each is described once."""
+    def _standings_of(self, films: Indices, subsets: Indices) -> tuple[list[str], Indices]:
+        """And each pick's place among them. A film in many users' lists is described once."""
         lists, known = len(self._genres), self._known_standings
         distinct, places = np.unique(films * lists + subsets, return_inverse=True)
         keys = distinct.tolist()
         for key in filterfalse(known.__contains__, keys):
             known[key] = self._standing(key // lists, self._genres[key % lists])
-        return np.array([*map(known.get, keys)], object)[places]
+        return [known[key] for key in keys], places
 
     def _standing(self, film: int, genre: str | None) -> str:
         """A held film with few viewers may be a famous one that the ratings are too old for."""
@@ -193,4 +198,5 @@ class _Ranker:
         return self._standings.of(film, genre)
 
     def _shared_credit(self, film: int, liked: int) -> str | None:
-        return next((it for it in self._credits[film] if it in self._credits[liked]), None)
+        theirs = () if liked == NO_FILM else self._credits[liked]
+        return next((it for it in self._credits[film] if it in theirs), None)

@@ -81,15 +81,17 @@ def top(scores: Floats, count: int = LIST_LENGTH) -> tuple[Indices, Indices, Ind
     # of them can be listed. With more parts than that the bar is closer, and only a few pass it.
     parts = min(width, 16 * count)
     maxima = scores[:, : width - width % parts].reshape(len(scores), -1, parts).max(axis=1)
-    place = max(parts - count, 0)
-    bar = np.maximum(np.partition(maxima, place, axis=1)[:, place], np.finfo(scores.dtype).min)
+    bar = np.maximum(np.sort(maxima)[:, max(parts - count, 0)], np.finfo(scores.dtype).min)
+    cells = np.flatnonzero(scores >= bar[:, None])
 
-    rows, columns = np.divmod(np.flatnonzero(scores >= bar[:, None]), width)
-    order = np.lexsort((-scores[rows, columns], rows.astype(np.min_scalar_type(len(scores)))))
-    rows, columns = rows[order], columns[order]
-    ranks = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
-    listed = ranks <= count
-    return rows[listed], ranks[listed], columns[listed]
+    # Each row's few are sorted by themselves, in a table that is padded with the worst of scores.
+    starts = np.searchsorted(cells, width * np.arange(len(scores) + 1))
+    filled = np.arange(np.diff(starts).max()) < np.diff(starts)[:, None]
+    table = np.full(filled.shape, -np.inf, scores.dtype)
+    table[filled] = scores.take(cells)
+    places = np.argsort(-table, kind="stable")[:, :count] + starts[:-1, None]
+    rows, ranks = np.nonzero(listed := filled[:, :count])
+    return rows, ranks + 1, cells[places[listed]] - rows * width
 
 
 def rmse(predicted: Floats, actual: Floats) -> float:

@@ -11,22 +11,25 @@ from nightreel.domain.list_entry import SCORE_DECIMALS
 from nightreel.domain.scale import Scale
 from nightreel.lists.personal import Listed
 from nightreel.lists.similar import SimilarRows
-from nightreel.numeric.arrays import Floats
-from nightreel.store.insert import NULL, Texts, insert_columns
+from nightreel.numeric.arrays import Floats, Mask
+from nightreel.store.insert import Texts, insert_columns, texts
 
 RATING_DECIMALS = 3
 
 
-def _entry_columns(listed: Listed, film_ids: Texts, scale: Scale) -> dict[str, NDArray[Any]]:
+def _entry_columns(
+    listed: Listed, kept: Mask, user_ids: Texts, film_ids: Texts, scale: Scale
+) -> dict[str, NDArray[Any]]:
     """Those that every table of lists has, with NaN for null."""
-    picks = listed.picks
+    picks = listed.picks.where(kept)
     return {
+        "user_id": user_ids[picks.users],
         "rank": picks.ranks,
         "film_id": film_ids[picks.films],
         "score": _rounded(picks.scores),
         "predicted_rating": predicted_ratings(picks.stars, scale),
         "because_film_id": film_ids[picks.because],
-        "reason": np.where(listed.reasons.astype(bool), listed.reasons, NULL),
+        "reason": texts(listed.phrases)[listed.reasons[kept]],
         "match": picks.matches,
     }
 
@@ -41,14 +44,15 @@ def write_top_lists(
     db: Database, blocks: Iterable[Listed], user_ids: Texts, film_ids: Texts, scale: Scale
 ) -> None:
     for block in blocks:
-        picks, genres = block.picks, block.genres
-        columns = {"user_id": user_ids[picks.users]} | _entry_columns(block, film_ids, scale)
-        overall, welcome = picks.subsets == 0, ~picks.unwelcome
-        for table, kept, more in (
-            ("recommendations", welcome & overall, {}),
-            ("genre_recommendations", welcome & ~overall, {"genre": genres}),
-        ):
-            insert_columns(db, table, {name: it[kept] for name, it in (columns | more).items()})
+        picks = block.picks
+        overall, of_genres = (
+            ~picks.unwelcome & it for it in (picks.subsets == 0, picks.subsets > 0)
+        )
+        columns = _entry_columns(block, overall, user_ids, film_ids, scale)
+        insert_columns(db, "recommendations", columns)
+        columns = _entry_columns(block, of_genres, user_ids, film_ids, scale)
+        columns["genre"] = np.array(block.genres, object)[picks.subsets[of_genres]]
+        insert_columns(db, "genre_recommendations", columns)
         pairs = np.column_stack([picks.users, picks.films])[picks.unwelcome]
         db.table("left_out").insert_all(
             {"user_id": user_ids[user], "film_id": film_ids[film], "reason": "disliked"}
@@ -65,7 +69,7 @@ def write_watchlists(
     db: Database, blocks: Iterable[Listed], user_ids: Texts, film_ids: Texts, scale: Scale
 ) -> None:
     for block in blocks:
-        columns = {"user_id": user_ids[block.picks.users]} | _entry_columns(block, film_ids, scale)
+        columns = _entry_columns(block, block.picks.subsets == 0, user_ids, film_ids, scale)
         del columns["match"]  # which compares a film with the whole catalogue
         insert_columns(db, "watchlists", columns)
 

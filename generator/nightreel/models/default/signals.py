@@ -50,7 +50,12 @@ from nightreel.models.features import (
     unit_rows,
     years_of,
 )
-from nightreel.models.item_similarity import NEIGHBOURS, ease_weights, sequence_similarity
+from nightreel.models.item_similarity import (
+    ease_weights,
+    neighbours_for,
+    sequence_similarity,
+    strongest,
+)
 from nightreel.models.kinship import Kinship
 from nightreel.numeric.arrays import Floats, Indices, Sparse
 from nightreel.numeric.parallel import in_parallel
@@ -146,10 +151,10 @@ class Signals:
 
         flags, years = genre_flags(films), years_of(films)
         unused = sequence_similarity(feedback.emptied())  # with no entries
-        ones = np.ones(len(feedback), np.float32)
+        ones, neighbours = np.ones(len(feedback), np.float32), neighbours_for(len(histories))
         jobs: list[Callable[[], Any]] = [
-            lambda: unused if club else ease_weights(feedback, ones, EASE_FILMS, NEIGHBOURS),
-            lambda: unused if background else _sequence(training, SharedGenres(unit_rows(flags))),
+            lambda: unused if club else ease_weights(feedback, ones, EASE_FILMS, neighbours),
+            lambda: unused if background else _sequence(training, flags, neighbours),
             title,
         ]
         done = in_parallel(call, jobs, ahead=len(jobs))
@@ -286,13 +291,14 @@ def ages_of(ratings: Ratings) -> Floats:
     return ages
 
 
-def _sequence(training: Training, genres: SharedGenres) -> Sparse:
+def _sequence(training: Training, genres: Floats, neighbours: int) -> Sparse:
     """Only towards the pool, since the other films of a large catalogue are seldom scored."""
     sequence = training.sequence.copy()
     sequence.data *= np.isin(sequence.indices, training.pool)
     sequence.eliminate_zeros()
     # People rate unrelated films in one sitting, and those would make absurd reasons.
-    return genres.favour(sequence, 0.5)
+    sequence = SharedGenres(unit_rows(genres)).favour(sequence, 0.5)
+    return strongest(sequence, neighbours)
 
 
 def _taste(factors: FilmFactors, feedback: Ratings, shares: Floats | None = None) -> LowRank:

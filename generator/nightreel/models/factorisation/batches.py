@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from nightreel.domain.ratings import Ratings
 from nightreel.numeric.arrays import Floats, Indices, Mask
 
-BATCH_CELLS = 2**20  # ratings times factors: worth a call, and they still fit the processor's cache
+BATCH_CELLS = 2**21  # ratings times factors: worth a call, and they still fit the processor's cache
 PADDING = 1.25  # how much longer than its shortest row a batch's longest may be
 
 

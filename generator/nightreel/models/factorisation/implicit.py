@@ -100,8 +100,8 @@ class FilmFactors:
         Where the gradient is zero, `(Q'Q + ridge) p` is the sum of `weight * (1 - s) * q` over
         the user's ratings, so p, and every score with it, splits into one term for each.
         """
-        terms = self.films[ratings.films]
-        errors = 1 - np.vecdot(terms, folded.users[ratings.users])
+        terms = self.films.take(ratings.films, 0)
+        errors = 1 - np.vecdot(terms, folded.users.take(ratings.users, 0))
         terms *= (CONFIDENCE * weights * errors)[:, None]
         terms /= self.strengths + folded.ridges[ratings.users, None]
         return terms
