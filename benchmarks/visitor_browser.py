@@ -16,6 +16,7 @@ from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 from statistics import median
+from time import sleep
 from urllib.parse import urlencode, urlsplit
 from urllib.request import url2pathname
 
@@ -143,6 +144,12 @@ def rating(page: Page) -> Callable[[], float]:
     return lambda: page.evaluate(RATE, next(keys))
 
 
+def after_a_pause(action: Callable[[], float]) -> float:
+    """Another page goes on painting after its own frame, and that is not this action's time."""
+    sleep(0.1)
+    return action()
+
+
 def repeated(action: Callable[[], float]) -> list[float]:
     return [action() for _ in range(RATINGS)]
 
@@ -172,7 +179,7 @@ def main(out: Path) -> None:
             company = urlencode([("with", user) for user, _ in users])
             actions = rating(page), filtering(other, f"{top}/together.html?{company}", "#choice ol")
             # They take turns, so that a busy machine slows both.
-            turns = [[action() for action in actions] for _ in range(3 * RATINGS)]
+            turns = [[after_a_pause(action) for action in actions] for _ in range(3 * RATINGS)]
             visitor, group = map(list, zip(*turns, strict=True))
             report(f"a new list for {len(users)} people", group, LIST_MS)
             print(f"  {median(group) / median(visitor):.2f} of a visitor's after 10 ratings")

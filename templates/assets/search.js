@@ -17,12 +17,22 @@ Nightreel.define(
       return tails;
     }
 
+    /** A bit for each letter. Letters may share one, so only a missing bit is sure. */
+    const bitOf = (text, at) => 1 << (text.charCodeAt(at) % 32);
+
+    function lettersIn(texts) {
+      let letters = 0;
+      for (const text of texts) for (let at = 0; at < text.length; at++) letters |= bitOf(text, at);
+      return letters;
+    }
+
     function entryOf(film) {
       const names = [film.title, ...film.otherTitles].map(searchWords);
       const keys = names.map((words) => words.join(""));
       // The dot keeps a leading article, in which a typo may fall too.
       const tails = [searchKey(`.${film.title}`), ...names.flatMap(tailsOf)];
-      return { film, keys, tails, forms: names.map((words) => canonical(words).join("")) };
+      const forms = names.map((words) => canonical(words).join(""));
+      return { film, keys, tails, forms, letters: lettersIn([tails[0], ...keys, ...forms]) };
     }
 
     const peopleIn = ({ byId }, credits) =>
@@ -69,6 +79,18 @@ Nightreel.define(
     const slipsIn = (typed) =>
       /\p{L}/u.test(typed) ? (typed.length >= ONE_SLIP_FROM) + (typed.length >= TWO_SLIPS_FROM) : 0;
 
+    /** A quick test that most titles fail: each typed letter that one lacks would take a slip. */
+    function hasLettersOf(words) {
+      const typed = words.join("");
+      const inWords = words.reduce((total, word) => total + slipsIn(word), 0);
+      const slips = Math.max(slipsIn(typed), inWords);
+      return ({ letters }) => {
+        let lacking = 0;
+        for (let at = 0; at < typed.length; at++) if (!(letters & bitOf(typed, at))) lacking++;
+        return lacking <= slips;
+      };
+    }
+
     function byPerson(test) {
       const filmsOf = ({ name, films }) => films.map((film) => ({ film, person: name }));
       return people.filter(test).flatMap(filmsOf).sort(fame);
@@ -83,7 +105,9 @@ Nightreel.define(
       const plainWords = canonical(words);
       const [key, form] = [words.join(""), plainWords.join("")];
       if (!key) return [];
-      const byTitle = (test) => titles.filter((entry) => fits(entry.film) && test(entry));
+      const [asTyped, asPlain] = [words, plainWords].map(hasLettersOf);
+      const near = titles.filter((entry) => (asTyped(entry) || asPlain(entry)) && fits(entry.film));
+      const byTitle = (test) => near.filter(test);
       const byName = (test) => byPerson(test).filter(({ film }) => fits(film));
       const byEither = (test) => [...byTitle(test), ...byName(test)].sort(fame);
 

@@ -42,9 +42,20 @@
     if (rating && person.rated.has(at)) remark = "has seen it, and gave";
     const stars = rating && element("b", {}, rating);
     const said = remark && element(seen ? "i" : "mark", {}, remark);
-    const parts = person.rated.has(at) ? [said, " ", stars] : [stars, " ", said];
+    const parts = (person.rated.has(at) ? [said, stars] : [stars, said]).filter(Boolean);
     const className = rating && person.stars[at] < person.disliked ? "dislikes" : null;
-    return element("span", { className }, user, " ", ...parts, " ");
+    return element("span", { className }, `${user} `, ...parts.flatMap((part) => [part, " "]));
+  }
+
+  /** The first `count` of the films at these positions that are on offer and that `fit`. */
+  function firstOf(positions, fit, count) {
+    const found = [];
+    for (const at of positions) {
+      const film = byPosition[at];
+      if ((dropped || film.held) && fit(film)) found.push(film);
+      if (found.length === count) break;
+    }
+    return found;
   }
 
   async function show() {
@@ -55,8 +66,7 @@
     const choices = filters.read(form);
     const mostSeen = Math.max(Number(company.elements.seen.value), 0);
     const ranked = users.length ? groupList(people, dropped, mostSeen) : [];
-    const offered = ranked.map((at) => byPosition[at]).filter((film) => dropped || film.held);
-    const found = offered.filter(filters.testOf(choices));
+    const found = firstOf(ranked, filters.testOf(choices), pager.count + 1);
     const row = (film) => {
       const verdicts = users.map((user, n) => verdict(user, people[n], film));
       const item = cards.row(film, element("p", { className: "verdicts" }, ...verdicts));
