@@ -86,9 +86,11 @@ def make_database(
         members_written.result()
         with write.writing(path) as db:
             top_lists = lists.top_lists(key_order(members.ids), partial(worker.share, folder))
+            write_models(
+                db, trained.model, lists.rules, visitors
+            )  # while the worker begins on those
             write_top_lists(db, top_lists, user_ids, film_ids, members.scale)
             write_watchlists(db, lists.watchlists(), user_ids, film_ids, members.scale)
-            write_models(db, trained.model, lists.rules, visitors)
             if library:
                 write_library(db, dataset.library)
                 lacking = worth_getting(trained.model, lists.rules, dataset)

@@ -176,3 +176,14 @@ def test_the_films_that_follow_others_are_kept_only_within_the_pool(monkeypatch)
     assert whole[:, in_pool].any()
     assert whole[:, ~in_pool].any()
     assert (pooled.model.signals.sequence.toarray() == whole * in_pool).all()
+
+
+def test_many_users_keep_the_strongest_of_ease_and_all_that_follows_a_film(monkeypatch):
+    whole = Fitted().model.signals
+    monkeypatch.setattr("nightreel.models.base.MANY_USERS", len(USERS) - 1)
+    cut = Fitted().model.signals
+    before, after = (np.sort(abs(it.ease.toarray())) for it in (whole, cut))
+    assert before[:, :-50].any()
+    assert not after[:, :-50].any()
+    assert after[:, -50:] == pytest.approx(before[:, -50:])
+    assert (cut.sequence != whole.sequence).nnz == 0

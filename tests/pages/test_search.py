@@ -75,6 +75,8 @@ def test_search_forgives_and_puts_the_best_known_film_first(page, sample_url):
         "eternal sunshine of a spotless mind": "7361",
         "matrx 1999": "2571",
         "harry poter chamber": "5816",
+        "jurazsic parq": "480",  # with letters that the title lacks
+        "casqblanxa": "912",
         "twelve angry men": "1203",
         "terminator ii": "589",
         "doctor strangelove": "750",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from nightreel.domain.scale import LIKED, WANTED
-from nightreel.numeric.arrays import BLOCK_CELLS, Floats, Indices, Mask, Sparse
+from nightreel.numeric.arrays import BLOCK_CELLS, Floats, Indices, Mask, Sparse, slices
 
 NO_DATE = 0
 
@@ -47,7 +47,7 @@ class Ratings:
 
     @cached_property
     def user_counts(self) -> Indices:
-        return np.bincount(self.users, minlength=self.n_users)
+        return np.diff(self.user_starts).astype(np.intp)
 
     @cached_property
     def film_counts(self) -> Indices:
@@ -56,14 +56,15 @@ class Ratings:
     def film_sums(self, values: Floats | Indices | Mask) -> NDArray[np.float64]:
         """Of one value for each rating. By parts, since `bincount` widens all that it is given."""
         sums = np.zeros(self.n_films)
-        for part in (slice(it, it + BLOCK_CELLS) for it in range(0, len(self), BLOCK_CELLS)):
+        for part in slices(len(self), BLOCK_CELLS):
             sums += np.bincount(self.films[part], values[part], self.n_films)
         return sums
 
     @cached_property
     def user_starts(self) -> Indices:
         """Where each user's entries begin, and at the end their total."""
-        return np.concatenate([[0], np.cumsum(self.user_counts)]).astype(np.int32)
+        users = np.arange(self.n_users + 1, dtype=self.users.dtype)
+        return np.searchsorted(self.users, users).astype(np.int32)
 
     def matrix(self, values: Floats | Mask) -> Sparse:
         """A users x films matrix of one value for each rating. Zeros stay as entries.

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from nightreel.models.kinship import Relations
 
 NO_FILM = -1
+MANY_USERS = 50_000  # past which their lists are most of a build's work
 BYTES_PER_RATING = 64  # the ratings, the part of them in a trial, and a few working copies
 
 
@@ -65,6 +66,11 @@ class Training:
         return self.histories.ratings
 
     @property
+    def has_many_users(self) -> bool:
+        """A trial gives the same answer, since it keeps even the users whose ratings it lacks."""
+        return len(self.histories) > MANY_USERS
+
+    @property
     def viewers(self) -> Indices:
         """How many people have seen each film, the background's among them."""
         counts = self.histories.seen.film_counts
@@ -73,7 +79,7 @@ class Training:
     @cached_property
     def pool(self) -> Indices:
         interested = self.viewers + self.histories.watchlists.film_counts
-        return pool_of(self.films, interested, self.ratings.film_keys)
+        return pool_of(self.films, interested, self.ratings.film_keys, self.has_many_users)
 
     @cached_property
     def taste(self) -> FilmFactors:

@@ -26,19 +26,13 @@ from nightreel.numeric.arrays import Floats, Indices, Sparse, blocks
 from nightreel.numeric.hashing import pair_keys, uniform
 from nightreel.numeric.parallel import in_parallel
 
-NEIGHBOURS, FEWEST_NEIGHBOURS = 200, 50
-MOST_WORK = 10_000_000  # neighbours times users; see `neighbours_for`
+NEIGHBOURS = 200
 WINDOW = 30  # how many ratings apart two films may be and still count as near
 SEQUENCE_RATINGS = 1_000_000  # past this, a sample of the users is enough
 RARE_WORD = 12  # titles
 OF_A_KIND = 0.7  # the cosine of their genres, which a drama and a comic drama just reach
 SAME_WORDS = 0.99  # the cosine of two titles that have all their words in common
 ONE_COMMON, ONE_RARE = 2, 3  # what a shared word adds to a tally, so that any two add more
-
-
-def neighbours_for(users: int) -> int:
-    """Each costs time in every user's lists, and the weakest add next to nothing to a score."""
-    return min(max(MOST_WORK // users, FEWEST_NEIGHBOURS), NEIGHBOURS)
 
 
 def ease_weights(ratings: Ratings, values: Floats, size: int, neighbours: int) -> Sparse:

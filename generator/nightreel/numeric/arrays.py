@@ -26,6 +26,11 @@ def blocks(rows: int, width: int) -> list[Indices]:
     return [np.arange(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
+def slices(length: int, size: int) -> list[slice]:
+    """Split a long array into views of this size."""
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
 def key_order(ids: Sequence[str]) -> Indices:
     """The order in which SQLite keeps these ids. Rows that come in it are stored faster."""
     return np.array(sorted(range(len(ids)), key=ids.__getitem__), np.intp)
@@ -52,7 +57,7 @@ def pair_products(left: Floats, right: Floats, rows: Indices, columns: Indices) 
     """`(left @ right.T)[rows, columns]`, without the rest of the product."""
     products = np.empty(len(rows), np.result_type(left, right))
     step = max(2**18 // max(left.shape[1], 1), 1)  # small enough to stay in the cache
-    for pairs in (slice(start, start + step) for start in range(0, len(rows), step)):
+    for pairs in slices(len(rows), step):
         np.vecdot(left.take(rows[pairs], 0), right.take(columns[pairs], 0), out=products[pairs])
     return products
 

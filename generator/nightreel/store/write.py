@@ -17,7 +17,7 @@ from nightreel.domain.ratings import NO_DATE, Ratings
 from nightreel.domain.scale import HEARTED
 from nightreel.errors import NightreelError
 from nightreel.evaluation.validation import Trained
-from nightreel.numeric.arrays import BLOCK_CELLS, Mask, key_order
+from nightreel.numeric.arrays import BLOCK_CELLS, Mask, key_order, slices
 from nightreel.store.insert import NULL, Columns, Texts, insert_columns, texts
 from nightreel.store.read import BuildRecord, open_database, read_record
 from nightreel.store.sql import sql, statements
@@ -99,8 +99,8 @@ def write_dataset(db: Database, dataset: Dataset, published: PublishedFilms) -> 
 
 def _write_rating_days(db: Database, ratings: Ratings, shown: Mask) -> None:
     given: Counter[int] = Counter()
-    for start in range(0, len(ratings), BLOCK_CELLS):
-        times, films = (it[start : start + BLOCK_CELLS] for it in (ratings.times, ratings.films))
+    for part in slices(len(ratings), BLOCK_CELLS):
+        times, films = ratings.times[part], ratings.films[part]
         days, counts = np.unique(
             times[shown[films] & (times != NO_DATE)] // DAY, return_counts=True
         )

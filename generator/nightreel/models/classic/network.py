@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from nightreel.numeric.arrays import Floats, Indices, Sparse, pair_products
+from nightreel.numeric.arrays import Floats, Indices, Sparse, pair_products, slices
 
 WEIGHTS_AT_ONCE = 2**15  # few enough that a step's arrays stay in the processor's cache
 
@@ -91,8 +91,7 @@ class Adam:
         self.steps += 1
         rate = self.rate * (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         half_gradient = half_gradient.ravel()
-        for start in range(0, len(self.values), WEIGHTS_AT_ONCE):
-            run = slice(start, start + WEIGHTS_AT_ONCE)
+        for run in slices(len(self.values), WEIGHTS_AT_ONCE):
             values, mean, square = self.values[run], self.mean[run], self.square[run]
             slope = half_gradient[run] + self.decay * values
             mean += 0.1 * (slope - mean)

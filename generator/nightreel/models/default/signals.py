@@ -50,17 +50,14 @@ from nightreel.models.features import (
     unit_rows,
     years_of,
 )
-from nightreel.models.item_similarity import (
-    ease_weights,
-    neighbours_for,
-    sequence_similarity,
-    strongest,
-)
+from nightreel.models.item_similarity import NEIGHBOURS, ease_weights, sequence_similarity
 from nightreel.models.kinship import Kinship
 from nightreel.numeric.arrays import Floats, Indices, Sparse
 from nightreel.numeric.parallel import in_parallel
 
 EASE_FILMS = 2000  # bounds the one dense films x films array
+# Each of a film's neighbours in EASE costs time in every user's lists, and the weaker add little.
+EASE_NEIGHBOURS_FOR_MANY = 50
 # A film is freshest if it came out LEAD years after a user's latest rating, since what they watch
 # next lies ahead of that. Its freshness falls to 1/e in FRESH_YEARS either side.
 LEAD, FRESH_YEARS = 0.3, 1.2
@@ -151,10 +148,11 @@ class Signals:
 
         flags, years = genre_flags(films), years_of(films)
         unused = sequence_similarity(feedback.emptied())  # with no entries
-        ones, neighbours = np.ones(len(feedback), np.float32), neighbours_for(len(histories))
+        ones = np.ones(len(feedback), np.float32)
+        neighbours = EASE_NEIGHBOURS_FOR_MANY if training.has_many_users else NEIGHBOURS
         jobs: list[Callable[[], Any]] = [
             lambda: unused if club else ease_weights(feedback, ones, EASE_FILMS, neighbours),
-            lambda: unused if background else _sequence(training, flags, neighbours),
+            lambda: unused if background else _sequence(training, SharedGenres(unit_rows(flags))),
             title,
         ]
         done = in_parallel(call, jobs, ahead=len(jobs))
@@ -291,14 +289,13 @@ def ages_of(ratings: Ratings) -> Floats:
     return ages
 
 
-def _sequence(training: Training, genres: Floats, neighbours: int) -> Sparse:
+def _sequence(training: Training, genres: SharedGenres) -> Sparse:
     """Only towards the pool, since the other films of a large catalogue are seldom scored."""
     sequence = training.sequence.copy()
     sequence.data *= np.isin(sequence.indices, training.pool)
     sequence.eliminate_zeros()
     # People rate unrelated films in one sitting, and those would make absurd reasons.
-    sequence = SharedGenres(unit_rows(genres)).favour(sequence, 0.5)
-    return strongest(sequence, neighbours)
+    return genres.favour(sequence, 0.5)
 
 
 def _taste(factors: FilmFactors, feedback: Ratings, shares: Floats | None = None) -> LowRank:

@@ -133,7 +133,7 @@ class Factorisation:
         of_users.descend(self.users, self.by_film.masses)
         of_films = self.of_films()
         loss = of_films.descend(self.films, self.by_user.masses)
-        loss += float(np.vdot(self.films @ of_films.shared, self.films))
+        loss += float(np.vdot(_gram(self.films), of_films.shared))
         loss += float(of_users.ridges @ np.vecdot(self.users, self.users))
         return loss + float(of_films.ridges @ np.vecdot(self.films, self.films))
 
@@ -153,11 +153,15 @@ class Factorisation:
 
     def _objective(self, side: BatchedRows, fixed: Floats) -> Objective:
         ridges = self._regularisation(side).ridges(side.masses)
-        learned = fixed[fixed.any(axis=1)]  # most of a large catalogue may be zeros
-        return Objective(side, fixed, learned.T @ learned, ridges)
+        return Objective(side, fixed, _gram(fixed), ridges)
 
     def _regularisation(self, side: BatchedRows) -> Regularisation:
         return Regularisation(float(self._shrinkage * self.noise), _typical(side))
+
+
+def _gram(factors: Floats) -> Floats:
+    learned = factors[factors.any(axis=1)]  # most of a large catalogue may be zeros
+    return learned.T @ learned
 
 
 def _typical(side: BatchedRows) -> float:
