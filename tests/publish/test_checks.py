@@ -122,3 +122,13 @@ def test_a_torn_page_is_found_in_a_table_that_no_other_check_reads(sound, tmp_pa
         file.write(bytes(size))
     with pytest.raises(NightreelError, match="not sound"):
         check_database(path)
+
+
+@pytest.mark.parametrize("user", ["", "0", "4a", "5a", "\U0010ffff"])
+def test_an_unknown_user_is_found_wherever_the_id_sorts(sound, tmp_path, monkeypatch, user):
+    monkeypatch.setattr("nightreel.publish.checks.USERS_PER_TASK", 4)
+    path = shutil.copy(sound, tmp_path / "copy")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("insert into ratings values (?, '1', 3, null)", [user])
+    with pytest.raises(NightreelError, match=r"user that is not there .table ratings"):
+        check_database(path)

@@ -2,11 +2,7 @@
 -- looks for, and returns the user or film in which it finds it. `checks.py` has the other checks.
 
 -- name: a score is not finite
--- SQLite reads 9e999 as infinity. It stores NaN as null, which the tables refuse.
-select 'user ' || user_id from recommendations where abs(score) = 9e999
-union all
-select 'user ' || user_id from genre_recommendations where abs(score) = 9e999
-union all
+-- SQLite reads 9e999 as infinity. The users' scores are left to `checks.py`.
 select 'film ' || film_id from similar_films where abs(score) = 9e999;
 
 -- name: a list holds a film that its user has watched, has on their watchlist or should be spared
@@ -87,25 +83,18 @@ from similar_films
 group by film_id
 having max(rank) != count(*) or count(*) > :length or max(similar_id = film_id);
 
--- name: a row refers to a film or user that is not there
--- Of the three largest tables, the films are left to `checks.py`.
+-- name: a row refers to a film, genre or user that is not there
+-- Of the three largest tables, the films and users are left to `checks.py`.
 select 'table ' || name
 from sqlite_schema as it
 where type = 'table'
     and name not in ('ratings', 'recommendations', 'genre_recommendations')
     and exists (select 1 from pragma_foreign_key_check(it.name))
 union all
-select 'table ratings' from ratings group by user_id having user_id not in (select id from users)
-union all
-select 'table recommendations'
-from recommendations
-group by user_id
-having user_id not in (select id from users)
-union all
 select 'table genre_recommendations'
 from genre_recommendations
 group by user_id, genre
-having user_id not in (select id from users) or genre not in (select name from genres);
+having genre not in (select name from genres);
 
 -- name: the database is not sound
 select quick_check from pragma_quick_check where quick_check != 'ok';

@@ -40,7 +40,8 @@ class Column:
 
     def rows(self, test: Callable[[str], object]) -> Mask:
         """The rows whose cell passes a test, which is run once for each distinct cell."""
-        return np.fromiter(map(test, self.values), bool)[self.codes]
+        passes = np.fromiter(map(test, self.values), bool)
+        return passes[self.codes] if passes.any() else np.zeros(len(self.codes), bool)
 
     def where(self, keep: Mask) -> "Column":
         codes = self.codes[keep]
