@@ -82,13 +82,13 @@ class Worker:
         left, here = iter(parts), here or work
         # Each part, with the worker's task or else with its answer.
         begun: deque[tuple[P, Future[Path] | None, Any]] = deque()
-        sent = cache(partial(self.send, folder, work))
+        sent = self.send(folder, work)  # now, or the worker would be idle while that is done
 
         def give() -> None:
             if self._pool and not _is_running(self._latest):
                 room = TASKS_AHEAD - sum(_is_running(task) for _, task, _ in begun)
                 for part in islice(left, min(room, MOST_WAITING - len(begun))):
-                    task = self._pool.submit(_answer, folder, sent(), part)
+                    task = self._pool.submit(_answer, folder, sent, part)
                     begun.append((part, task, None))
 
         def first_answer() -> Any:

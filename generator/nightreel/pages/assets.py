@@ -36,6 +36,7 @@ def environment(overrides: Path | None) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,  # a plain dictionary, in which every page looks up the one that it extends
     )
 
 
