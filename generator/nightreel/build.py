@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nightreel.domain.dataset import Dataset
     from nightreel.ingest.wikidata.answers import Answers
 
-WORKERS_MODULES = (
+WORKER_MODULES = (
     "nightreel.pipeline",
     "nightreel.pages.workers",
     "sklearn.cluster",
@@ -67,7 +67,7 @@ def build(
             tune_memory()
             staging = Staging(out, previous.manifest)
             if plan.is_large():  # then the other core can load the libraries while this one reads
-                worker.start(*WORKERS_MODULES)
+                worker.start(*WORKER_MODULES)
             dataset, background = plan.load(progress, wikidata)
             sizes = guards.sizes_of(plan, dataset)
 

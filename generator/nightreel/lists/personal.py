@@ -165,12 +165,10 @@ class _Ranker:
 
     def _described(self, block: Block, picks: Picks, scores: Scores) -> Listed:
         """With each pick's words, and its user as the build numbers them."""
-        reasons, named = np.full(len(picks.films), -1), picks.because != NO_FILM
+        reasons, bare = np.full(len(picks.films), -1), picks.because == NO_FILM
         phrases: list[str] = []
         if scores.because:
-            phrases, reasons[~named] = self._standings_of(
-                picks.films[~named], picks.subsets[~named]
-            )
+            phrases, reasons[bare] = self._standings_of(picks.films[bare], picks.subsets[bare])
         if any(self._credits):
             credits = map(self._shared_credit, picks.films.tolist(), picks.because.tolist())
             shared = {pick: credit for pick, credit in enumerate(credits) if credit}

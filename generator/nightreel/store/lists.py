@@ -45,9 +45,8 @@ def write_top_lists(
 ) -> None:
     for block in blocks:
         picks = block.picks
-        overall, of_genres = (
-            ~picks.unwelcome & it for it in (picks.subsets == 0, picks.subsets > 0)
-        )
+        overall = ~picks.unwelcome & (picks.subsets == 0)
+        of_genres = ~picks.unwelcome & ~overall
         columns = _entry_columns(block, overall, user_ids, film_ids, scale)
         insert_columns(db, "recommendations", columns)
         columns = _entry_columns(block, of_genres, user_ids, film_ids, scale)
@@ -69,7 +68,8 @@ def write_watchlists(
     db: Database, blocks: Iterable[Listed], user_ids: Texts, film_ids: Texts, scale: Scale
 ) -> None:
     for block in blocks:
-        columns = _entry_columns(block, block.picks.subsets == 0, user_ids, film_ids, scale)
+        every = np.ones(len(block.reasons), bool)  # even an unwelcome film, since it is wanted
+        columns = _entry_columns(block, every, user_ids, film_ids, scale)
         del columns["match"]  # which compares a film with the whole catalogue
         insert_columns(db, "watchlists", columns)
 
