@@ -1,5 +1,6 @@
 """Write one whole build into a new database file."""
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -170,11 +171,19 @@ def carry_over(db: Database, previous: Path, record: BuildRecord) -> None:
 def _date_entries(db: sqlite3.Connection, earlier: sqlite3.Connection, now: str) -> None:
     """Note when each film joined its list. Nothing is dated in a user's first lists."""
     for (user,) in earlier.execute("select id from users").fetchall():
-        before, tonight = (it.execute(SQL["entries"], {"user": user}) for it in (earlier, db))
-        added = {(genre, film): at for genre, film, at in before}
+        before, tonight = (
+            {*map(tuple, it.execute(SQL["entries"], {"user": user}))} for it in (earlier, db)
+        )
+        # A list that is the same in both has no new film, and no date to copy.
+        added = {
+            (genre, film): at
+            for genre, films, dates in before - tonight
+            for film, at in zip(json.loads(films), json.loads(dates), strict=True)
+        }
         dated = [
             (at, user, genre, film)
-            for genre, film, _ in tonight
+            for genre, films, _ in sorted(tonight - before)
+            for film in json.loads(films)
             if (at := added.get((genre, film), now))
         ]
         top = [(at, user, film) for at, _, genre, film in dated if not genre]

@@ -12,9 +12,15 @@ set is_new = 1
 where user_id = :user_id and film_id not in (select value from json_each(:known));
 
 -- name: entries
-select '', film_id, added_at from recommendations where user_id = :user
+-- A row for each of a user's lists.
+select '', json_group_array(film_id), json_group_array(added_at)
+from recommendations
+where user_id = :user
 union all
-select genre, film_id, added_at from genre_recommendations where user_id = :user;
+select genre, json_group_array(film_id), json_group_array(added_at)
+from genre_recommendations
+where user_id = :user
+group by genre;
 
 -- name: date_top_entry
 update recommendations set added_at = ? where user_id = ? and film_id = ?;
