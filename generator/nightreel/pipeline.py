@@ -86,9 +86,8 @@ def make_database(
         members_written.result()
         with write.writing(path) as db:
             top_lists = lists.top_lists(key_order(members.ids), partial(worker.share, folder))
-            write_models(
-                db, trained.model, lists.rules, visitors
-            )  # while the worker begins on those
+            # First, so that the worker can begin on the lists meanwhile.
+            write_models(db, trained.model, lists.rules, visitors)
             write_top_lists(db, top_lists, user_ids, film_ids, members.scale)
             write_watchlists(db, lists.watchlists(), user_ids, film_ids, members.scale)
             if library:
