@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from nightreel.domain.film import Film
 from nightreel.domain.scale import Scale
 from nightreel.evaluation.validation import Quality, Trained
 from nightreel.models.base import Epoch
@@ -291,6 +292,20 @@ def test_a_few_known_years_are_not_taken_for_the_catalogues(tmp_path):
     assert not re.search("up to|ends in", words_of(site["index.html"]))
     assert "Films by year" not in site["insights.html"]
     assert '"lastYear":null' in site["assets/data/films.js"]
+
+
+def test_a_film_that_is_not_out_does_not_end_the_catalogue():
+    dataset = small()
+    last = max(film.year for film in dataset.films)
+    planned = Film("planned", "Planned", last + 3, unreleased=True)
+    ratings = dataset.members.ratings
+    ratings = ratings_of(
+        [*zip(ratings.users, ratings.films, ratings.stars, ratings.times, strict=True)],
+        n_films=len(dataset.films) + 1,
+    )
+    site = site_of(changed(dataset, (*dataset.films, planned), ratings=ratings))
+    assert '"Planned"' in site["assets/data/films.js"]
+    assert f'"lastYear":{last},' in site["assets/data/films.js"]
 
 
 def test_best_rated_holds_no_film_below_the_usual(tmp_path):

@@ -45,6 +45,11 @@ def film_page(film_id: str) -> str:
     return f"films/{page_name(film_id)}.html"
 
 
+def beside(page: str, suffix: str) -> str:
+    """Another file of the user whose page this is, such as their ".atom"."""
+    return page.removesuffix(".html") + suffix
+
+
 def genre_pages(genres: Sequence[str]) -> list[str]:
     """`genres/sci-fi.html` for Sci-Fi, unless another genre would want the same name."""
     slugs = [_slug(genre) for genre in genres]

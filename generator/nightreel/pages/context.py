@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from jinja2.runtime import Macro
 
 from nightreel import CLUB_SIZE, LIST_LENGTH
+from nightreel.domain.paths import beside
 from nightreel.domain.plain_text import counted
 from nightreel.domain.scale import Scale
 from nightreel.errors import NightreelError
@@ -82,16 +83,13 @@ class Site:
         self.decades = self._decades()
         self.choices = FilterChoices().including([*self.films.values()])
         self.shelves = stocked_shelves(self.listable)
-        # Where many films have no year, the latest year does not tell where the catalogue ends.
-        years = [film.year for film in self.films.values() if film.year]
-        is_dated = len(years) >= LEAST_SHARE_DATED * len(self.films)
-        self.last_year = max(years, default=None) if is_dated else None
+        self.last_year = self._last_year()
         self.tiers = [tier for (tier,) in db.execute(SQL["tiers"])]
 
         self.templates = environment(options.templates)
         self.templates.globals |= {"site": self, "list_length": LIST_LENGTH}
         self.templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        self.templates.filters |= {"rating": self.rating, "counted": counted}
+        self.templates.filters |= {"rating": self.rating, "counted": counted, "beside": beside}
         for template, names in SHARED_MACROS.items():
             self.templates.globals |= {name: cache(self.macro(template, name)) for name in names}
         self.cards = cache(partial(Cards, self.macro, self.all_films))
@@ -127,6 +125,17 @@ class Site:
 
     def rating(self, value: float, finer: int = 0) -> str:
         return f"{value:.{self.decimals + finer}f}"
+
+    def _last_year(self) -> int | None:
+        """Where the catalogue ends, unless many films have no year.
+
+        A film that someone only wants to see may not be out for years, and does not count.
+        """
+        dated = [film for film in self.films.values() if film.year]
+        if len(dated) < LEAST_SHARE_DATED * len(self.films):
+            return None
+        released = (film for film in dated if film.listable or film.votes or film.sitelinks)
+        return max((film.year or 0 for film in released), default=None)
 
     def _genres(self) -> dict[str, Group]:
         genres = {

@@ -6,6 +6,7 @@ import sqlite3
 from uuid import NAMESPACE_URL, uuid5
 
 from nightreel.domain.list_entry import liked_reason
+from nightreel.domain.paths import beside
 from nightreel.domain.titles import dated_title
 from nightreel.pages.assets import File
 from nightreel.pages.cards import ListedFilm
@@ -35,7 +36,7 @@ def json_list(site: Site, user: sqlite3.Row) -> File:
         for row in run_query(site.db, "recommend", user=user["id"])
         for film in [site.films[row["film_id"]]]
     ]
-    return user["page"].removesuffix(".html") + ".json", json.dumps(entries).encode()
+    return beside(user["page"], ".json"), json.dumps(entries).encode()
 
 
 def atom_feed(site: Site, user: sqlite3.Row) -> File:
@@ -44,7 +45,7 @@ def atom_feed(site: Site, user: sqlite3.Row) -> File:
     An entry outlasts its film's place in the list, because an Atom reader may forget an entry
     that leaves the file, and would announce it again if it came back.
     """
-    path = user["page"].removesuffix(".html") + ".atom"
+    path = beside(user["page"], ".atom")
     # Ids hold no date or host, so they survive a lost database and a move. They are hashes, which
     # reveal neither a private member's id nor their address.
     atom_id = uuid5(NAMESPACE_URL, site.build.state.friends_folder + path)

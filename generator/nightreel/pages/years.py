@@ -9,7 +9,9 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from nightreel.domain.paths import beside
 from nightreel.domain.plain_text import counted
+from nightreel.domain.privacy import MIN_RATERS
 from nightreel.domain.scale import LIKED
 from nightreel.pages.assets import File
 from nightreel.pages.cards import ListedFilm
@@ -23,7 +25,6 @@ from nightreel.pages.year_figures import hours, year_figures
 SHELF_LENGTH = 6
 FEWEST_VIEWINGS, FEWEST_MONTHS = 10, 3  # for a year to be the one that is shown first
 DIFFERENT = 1  # stars from the rest
-FEWEST_RATERS = 5  # for a published mean to be compared with
 
 
 class Year(NamedTuple):
@@ -50,8 +51,7 @@ class Opinion(NamedTuple):
 
 
 def members_year_page(site: Site, user: sqlite3.Row) -> File:
-    path = user["page"].removesuffix(".html") + ".year.html"
-    return _page(site, path, read_diary(site, user["id"]), user)
+    return _page(site, beside(user["page"], ".year.html"), read_diary(site, user["id"]), user)
 
 
 def clubs_year_page(site: Site, friends: Friends) -> File:
@@ -123,13 +123,13 @@ def _rest(site: Site, film: ListedFilm, member: str) -> Opinion | None:
         ratings = site.friends.films[film.id].ratings
         if others := {other: rating for other, rating in ratings.items() if other != member}:
             return Opinion(fmean(others.values()), len(others), listed([*others]))
-    if film.members_mean is not None and (count := film.members_count or 0) >= FEWEST_RATERS:
+    if film.members_mean is not None and (count := film.members_count or 0) >= MIN_RATERS:
         return Opinion(film.members_mean, count, counted(count, "member"))
     return _published(film)
 
 
 def _published(film: ListedFilm) -> Opinion | None:
-    if film.mean is None or (votes := film.votes or 0) < FEWEST_RATERS:
+    if film.mean is None or (votes := film.votes or 0) < MIN_RATERS:
         return None
     return Opinion(film.mean, votes, counted(votes, "vote"))
 
