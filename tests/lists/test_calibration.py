@@ -85,7 +85,9 @@ def test_someone_who_watches_obscure_films_gets_fewer_famous_ones(lead):
     assert shares[1] < 0.7
 
 
-@pytest.mark.parametrize("shared", [{"directors": ("Hong Sang-soo",)}, {"series": "Zatoichi"}])
+@pytest.mark.parametrize(
+    "shared", [{"directors": ("Hong Sang-soo",)}, {"series": "Zatoichi"}, {"title": "Spider-Man"}]
+)
 def test_no_list_is_filled_by_one_director_or_series(shared):
     theirs = (FILMS > 1160) & ~RECENT
     films = [film._replace(**shared) if theirs[n] else film for n, film in enumerate(PLAIN)]
@@ -101,7 +103,7 @@ def test_any_scores_give_at_most_four_of_a_group_and_keep_the_best_first(seed, c
     groups = np.append(rng.integers(0, crowd, size), 100 + np.arange(20))
     values, films = rng.normal(size=(1, size + 20)), np.arange(size + 20)
     values[0, size:] += 3
-    calibration = Calibration(nothing, nothing, groups, films)
+    calibration = Calibration(nothing, nothing, groups[None])
     seen = Histories.from_ratings(ratings_of([(0, 0, 4)], n_films=size + 20))
     _, _, picks = top(calibration.adjusted(values, films, ~nothing[None], seen))
     assert max(Counter(groups[picks]).values()) <= 4

@@ -25,9 +25,10 @@ DOUBT = 2  # films' worth of belief that their mix is another, so that a few fil
 HEAD = 200  # of a member's best films, from which their top list is chosen
 MOST_OF_A_GROUP = 4  # films by one director, or of one series
 # How many points of a score one pick may give up for the mix.
-RECENT_WORTH, FAMOUS_WORTH = 0.7, 1.5
-# Famous films really are the likeliest, so the picks may have this many times a member's share.
-FAMOUS_EXCESS = 8
+RECENT_WORTH, FAMOUS_WORTH = 0.9, 1.5
+# Famous films really are the likeliest, so the picks may have this many times their share of a
+# member's ratings. All of those count: someone who has lately seen none may only have run out.
+FAMOUS_EXCESS = 3
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,18 @@ class Calibration:
 
     recent: Mask
     famous: Mask  # the most seen
-    directors: Indices  # a number that films with the same first director share
-    series: Indices
+    # A number that films share, in a row each for first director, series and opening of the title.
+    groups: Indices
 
     @classmethod
     def fit(cls, training: Training, offered: Mask) -> Self:
         viewers = training.public_viewers
         places = np.argsort(np.lexsort((training.ratings.film_keys, -viewers)))
+        directors = group_numbers(["".join(film.directors[:1]) for film in training.films])
         return cls(
             recent=recent_films(training.films, offered),
             famous=(places < BEST_KNOWN) & (viewers > 0),
-            directors=group_numbers(["".join(film.directors[:1]) for film in training.films]),
-            series=training.lineage.series,
+            groups=np.array([directors, training.lineage.series, training.lineage.openings]),
         )
 
     def adjusted(self, values: Floats, films: Indices, eligible: Mask, people: Histories) -> Floats:
@@ -66,12 +67,12 @@ class Calibration:
 
         # The surplus of a director or series goes to the end of the head, and so off the shelves.
         # Where a list cannot be filled without it, it follows all the other picks.
-        groups = (users * len(self.series) + group[head] for group in (self.directors, self.series))
-        is_surplus = np.maximum(*map(places_in_groups, groups)) >= MOST_OF_A_GROUP
+        groups = users * len(self.recent) + self.groups[:, head]
+        is_surplus = np.max([*map(places_in_groups, groups)], axis=0) >= MOST_OF_A_GROUP
         edges = lowest(ranks <= LIST_LENGTH) - nudges - NUDGE * is_surplus
         scores = np.where(is_surplus, lowest(ranks > 0) - 2 * NUDGE - nudges, scores)
 
-        merits = scores + self._bonuses(users, head, ~is_surplus, latest_films(people))
+        merits = scores + self._bonuses(users, head, ~is_surplus, people)
         is_chosen = np.empty(len(users), bool)
         is_chosen[np.lexsort((-merits, is_surplus, users))] = ranks <= LIST_LENGTH
         values = values.copy()
@@ -80,7 +81,7 @@ class Calibration:
         )
         return values
 
-    def _bonuses(self, users: Indices, films: Indices, counted: Mask, lately: Ratings) -> Floats:
+    def _bonuses(self, users: Indices, films: Indices, counted: Mask, people: Histories) -> Floats:
         """What each film adds to its user's mix. The pairs are in order of user and then of rank.
 
         A user's best few films of a kind are wanted, as many as make up their own share of it, and
@@ -95,18 +96,15 @@ class Calibration:
             numbers: Indices = is_one * (totals - (totals - is_one)[firsts])
             return numbers
 
-        def due(counts: Indices) -> Floats:
-            """How many of each user's picks match these counts among their latest films."""
-            return np.rint(LIST_LENGTH * counts / (lately.user_counts + DOUBT))[users]
+        def due(worth: Mask | Indices, history: Ratings, doubt: int) -> Floats:
+            """How many of each user's picks match the share of these films in their history."""
+            own = np.bincount(history.users, worth[history.films], history.n_users)
+            return np.rint(LIST_LENGTH * (own + doubt) / (history.user_counts + DOUBT))[users]
 
-        own_recent, own_famous = (
-            np.bincount(lately.users, kind[lately.films], lately.n_users)
-            for kind in (self.recent, self.famous)
-        )
-        recent = turns(self.recent)
-        is_wanted = (recent > 0) & (recent <= due(own_recent))
-        is_unwanted = recent > due(own_recent + DOUBT)
-        is_obvious = turns(self.famous) > due(FAMOUS_EXCESS * own_famous + DOUBT)
+        recent, lately = turns(self.recent), latest_films(people)
+        is_wanted = (recent > 0) & (recent <= due(self.recent, lately, 0))
+        is_unwanted = recent > due(self.recent, lately, DOUBT)
+        is_obvious = turns(self.famous) > due(FAMOUS_EXCESS * self.famous, people.ratings, DOUBT)
         losses: Floats = RECENT_WORTH * is_unwanted + FAMOUS_WORTH * is_obvious
         return RECENT_WORTH * is_wanted - losses
 
