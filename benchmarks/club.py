@@ -191,7 +191,7 @@ def learn(clubs: Clubs) -> tuple[Blend, list[Blend]]:
 
     def without(person: int) -> Blend:
         others = np.not_equal(people, person)
-        return start.trained(Examples._make(part[others] for part in examples), len(people) / 1000)
+        return start.trained(Examples._make(part[others] for part in examples), len(people) / 200)
 
     return without(-1), [*map(without, range(len(clubs.everyone.members.ids)))]
 

@@ -32,16 +32,32 @@ def ranked(training, histories):
     return ranked_scores(model, Ranker.for_members(model, training), training.pool, histories)
 
 
+def films_kept(after, films, background=None):
+    """How many of their 20 the others keep, on average, when the last of these people joins."""
+    before = after.for_users(np.arange(len(after) - 1))
+    lists = [
+        top(ranked(Training(fit, films, background=background), before))[2].reshape(-1, 20)
+        for fit in (before, after)
+    ]
+    return np.mean([len({*old} & {*new}) for old, new in zip(*lists, strict=True)])
+
+
 @pytest.mark.parametrize("size", [30, 99, 100])
 def test_users_keep_their_lists_when_one_more_joins(sample, size):
     ratings = sample.members.ratings.for_users(np.arange(size + 1))
     films = [film for film, seen in zip(sample.films, ratings.film_counts, strict=True) if seen]
     after = Histories.from_ratings(ratings.for_films(ratings.film_counts > 0))
-    before = after.for_users(np.arange(size))
-    lists = [
-        top(ranked(Training(fit, films), before))[2].reshape(-1, 20) for fit in (before, after)
-    ]
-    assert np.mean([len({*old} & {*new}) for old, new in zip(*lists, strict=True)]) >= 18
+    assert films_kept(after, films) >= 18
+
+
+def test_so_do_the_members_of_a_small_club_with_a_background(sample):
+    ratings, films = sample.members.ratings, sample.films
+    others = ratings.for_users(np.arange(20, ratings.n_users))
+    background, kept = BackgroundModel.fit(others, films, SILENT)
+    ratings, films = ratings.for_films(others.film_counts > 0), [films[film] for film in kept]
+    for size in 5, 12:
+        club = Histories.from_ratings(ratings.for_users(np.arange(size + 1)))
+        assert films_kept(club, films, background) >= 18
 
 
 @pytest.mark.parametrize("with_background", [False, True])
@@ -89,6 +105,21 @@ def test_a_clubs_accuracy_needs_each_signal_of_time(signal):
 
     weights = model.blend.weights
     assert ndcg(weights) > ndcg(weights * (model.blend.names != signal)) + 0.03
+
+
+def test_recent_films_rise_for_those_who_keep_up_and_fall_for_those_who_do_not():
+    films = [Film(str(n), f"F{n}", int(year)) for n, year in enumerate(YEARS)]
+    is_recent = YEARS > 2019
+    new, old = np.flatnonzero(is_recent)[:90], np.flatnonzero(~is_recent)[:90]
+    # Both have seen the same films, so only the order can tell them apart.
+    orders = [*old, *new], [*new, *old]
+    known = [(n, film, 4, time) for n in (0, 1) for time, film in enumerate(orders[n], 10**9)]
+    known = ratings_of(known, n_films=len(films))
+    model = Nightreel.fit(training_on(known, films))
+    alone = replace(model.blend, weights=model.blend.weights * (model.blend.names == "keeping up"))
+    scores = scored(replace(model, blend=alone), known).values
+    leads = scores[:, is_recent].mean(axis=1) - scores[:, ~is_recent].mean(axis=1)
+    assert leads[0] > 0 > leads[1]
 
 
 def test_a_film_that_only_one_private_member_has_moves_nobody_elses_scores():

@@ -32,7 +32,7 @@ class Examples(NamedTuple):
 
     values: Floats  # users x candidates x signals, with the evidence squashed
     open_: Mask  # users x candidates: True where the film is not in the user's history
-    wanted: Floats  # users x candidates: each liked film's share of the user's liked films
+    wanted: Floats  # users x candidates: for a liked film, 1 over the root of how many they liked
     mix: Floats  # users x 2: how far each is a light rater, and how far a heavy one
 
     @classmethod
@@ -56,7 +56,8 @@ class Examples(NamedTuple):
             for column, name in enumerate(blend.names):
                 if name in folded:
                     values[..., column] = folded[name].at(films, SCALES.get(name))[rows, places]
-            wanted = theirs.holds(films)[rows, places] / theirs.user_counts[:, None].astype("f")
+            roots = np.sqrt(theirs.user_counts, dtype=np.float32)
+            wanted = theirs.holds(films)[rows, places] / roots[:, None]
             return cls(values, is_open[rows, chosen], wanted, _mix(counts))
 
         parts = [*in_parallel(from_block, blocks(len(users), len(pool) * 2))]
@@ -69,8 +70,9 @@ class Examples(NamedTuple):
     def loss(self, flat: Floats) -> tuple[float, Floats]:
         """The cross-entropy of a softmax over each user's candidates, and its gradient.
 
-        Each user has a softmax of their own and counts once. A loss pooled over all ratings would
-        mostly learn to tell heavy raters from light ones.
+        Each user has a softmax of their own, since a loss pooled over all ratings would mostly
+        learn to tell heavy raters from light ones. They count by the root of their likes: more
+        likes say more, but a few heavy raters must not decide for everyone.
         """
         weights = (self.mix @ flat.reshape(2, -1)).astype(self.values.dtype)
         scores = np.where(self.open_, (self.values @ weights[..., None])[..., 0], -1e4)

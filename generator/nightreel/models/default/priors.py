@@ -22,33 +22,34 @@ class Prior(NamedTuple):
 
 
 PRIORS = {
-    "taste": Prior(1, 0.85, 1.6, scale=0.012),
-    "audience": Prior(0.05, 0.15, 0.3, scale=0.01),
+    "taste": Prior(0.95, 1.15, 1.6, scale=0.012),
+    "audience": Prior(0.1, 0.15, 0.3, scale=0.01),
     "title": Prior(0.5, 0.4, 0.2, scale=0.018),
-    "metadata": Prior(1.05, 0.75, 0.5, scale=0.024),
-    "just seen": Prior(0.1, 0, 0.65, scale=0.003),
+    "metadata": Prior(1.05, 0.9, 0.5, scale=0.024),
+    "just seen": Prior(0.05, 0, 0.65, scale=0.003),
     "recent": Prior(0, 0, 0.35, scale=0.003),
-    "together": Prior(1.05, 0.2, 0, scale=0.015),
-    "background taste": Prior(0, 0.6, 0.3, scale=0.012),
-    "background audience": Prior(0, 0.95, 0.3, scale=0.01),
+    "together": Prior(1.1, 0.15, 0, scale=0.015),
+    "background taste": Prior(0, 0.5, 0.3, scale=0.012),
+    "background audience": Prior(0, 0.85, 0.3, scale=0.01),
     "background recent": Prior(0, 0.15, 0.1, scale=0.004),
-    "stars": Prior(0.6, 0.45, 0.45),
-    "genre": Prior(0.55, 0.3, 0.55),
-    "era": Prior(0.3, 0.25, 0.25),
-    "year": Prior(0.15, 0.05, 0.15),
-    "sequel": Prior(-0.3, -0.3, -0.25),
+    "stars": Prior(0.55, 0.45, 0.45),
+    "genre": Prior(0.6, 0.35, 0.55),
+    "era": Prior(0.15, 0.05, 0.25),
+    "keeping up": Prior(0.1, 0.35, 0),
+    "year": Prior(0.15, 0.1, 0.15),
+    "sequel": Prior(-0.4, -0.3, -0.25),
     "described": Prior(-0.4, -0.3, -0.15),
-    "popularity": Prior(0, 0, 0.2),
+    "popularity": Prior(0, 0.1, 0.2),
     "liked": Prior(0.5, 0.15, -0.1),
-    "renown": Prior(0.4, 0.95, 0),
-    "fresh": Prior(1.1, 1.35, 0.9),
-    "talked about": Prior(0.25, 0.3, 0),
-    "unreleased": Prior(-0.65, -0.55, -1.2),
+    "renown": Prior(0.35, 1, 0),
+    "fresh": Prior(0.85, 0.85, 0.9),
+    "talked about": Prior(0.3, 0.45, 0),
+    "unreleased": Prior(-0.7, -0.55, -1.2),
 }
 SCALES = {name: prior.scale for name, prior in PRIORS.items() if prior.scale}
 # About how many users it takes to pull a weight from its prior. The hold-out has only each user's
 # newest films, so a loose blend would chase those, and forget the rest of what the user likes.
-CLUB_STIFFNESS, CROWD_STIFFNESS = 40, 10
+CLUB_STIFFNESS, CROWD_STIFFNESS = 300, 5
 
 
 def prior_weights(training: Training) -> dict[str, float]:
@@ -60,4 +61,4 @@ def prior_weights(training: Training) -> dict[str, float]:
 
 
 def stiffness(training: Training) -> float:
-    return float(np.interp(training.crowding, [0, 1], [CLUB_STIFFNESS, CROWD_STIFFNESS]))
+    return float(CLUB_STIFFNESS * (CROWD_STIFFNESS / CLUB_STIFFNESS) ** training.crowding)

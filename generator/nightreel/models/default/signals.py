@@ -16,6 +16,7 @@ Context comes from the history as a whole, or is the same for everyone:
     stars               the rating factorisation
     genre               how much more than usual the user watches the film's genres
     era                 the same for the film's era, among what they watched lately
+    keeping up          the same for recent films as against older ones
     year                the same for its very year: whether they kept up with that year's films
     sequel              whether it continues a series, which evidence must then make up for
     described           whether the film has metadata, so that one with none is not passed over
@@ -113,6 +114,7 @@ class Signals:
     sequence: Sparse
     genre: Affinity
     era: Affinity
+    recency: Affinity
     traits: Floats  # films x TRAITS
     viewers: Indices
     likes: Indices
@@ -132,12 +134,13 @@ class Signals:
         habits = feedback.film_sums(liking(feedback.stars))
         usual = crowd * habits / max(habits.sum(), 1)
         usual[:public] += (1 - crowd) / max(public, 1)
+        recent = recent_films(films, np.arange(len(films)) < public)
         traits: dict[str, Floats | Mask] = {
             "sequel": _sequels(training.lineage.series, years, public),
             "described": np.diff(metadata.indptr) > 0,
             "popularity": popularity(viewers),
             "liked": popularity(likes),
-            "renown": _renown(films, public),
+            "renown": _renown(films, recent),
         }
         return cls(
             taste=training.taste,
@@ -150,6 +153,7 @@ class Signals:
             sequence=SharedGenres(unit_rows(flags)).favour(sequence_similarity(feedback), 0.5),
             genre=Affinity.fit(flags, usual),
             era=Affinity.fit(era_bands(films, 5), usual),
+            recency=Affinity.fit(np.array([recent, ~recent], np.float32).T, usual),
             traits=np.column_stack([traits[name] for name in TRAITS]),
             viewers=viewers,
             likes=likes,
@@ -197,11 +201,13 @@ class Signals:
         releases = CINEMA_YEARS + 0.5  # taken to be in the middle of their year
         distances = np.nan_to_num(abs(last_rated[:, None] + LEAD - releases), nan=np.inf)
         fresh = _fading(distances, FRESH_YEARS).astype(np.float32)
+        lately = feedback.matrix(_fading(ages, 60))
 
         signals = {
             "stars": LowRank(self.stars.fold_in(histories.ratings), self.stars.films),
             "genre": self.genre.signal(feedback.matrix(liking(feedback.stars))),
-            "era": self.era.signal(feedback.matrix(_fading(ages, 60))),
+            "era": self.era.signal(lately),
+            "keeping up": self.recency.signal(lately),
             "year": year.signal(feedback.matrix(np.ones_like(feedback.stars))),
             "fresh": LowRank(fresh, year.kinds),
             "talked about": LowRank(fresh, self._likes_by_year),
@@ -267,11 +273,10 @@ def _sequels(series: Indices, years: Floats, public: int) -> Mask:
     return later
 
 
-def _renown(films: Sequence[Film], public: int) -> Floats:
+def _renown(films: Sequence[Film], recent: Mask) -> Floats:
     """0 where it is not known, so that a film does not sink for want of facts."""
     wikis = np.array([max(film.fame, film.sitelinks) for film in films], np.float32)
-    counted = recent_films(films, np.arange(len(films)) < public) & (wikis > 0)
-    return np.where(counted, np.log((wikis + 1) / USUAL_WIKIS), 0)
+    return np.where(recent & (wikis > 0), np.log((wikis + 1) / USUAL_WIKIS), 0)
 
 
 def _taste(factors: FilmFactors, feedback: Ratings) -> LowRank:
