@@ -49,7 +49,7 @@ PRIORS = {
 SCALES = {name: prior.scale for name, prior in PRIORS.items() if prior.scale}
 # About how many users it takes to pull a weight from its prior. The hold-out has only each user's
 # newest films, so a loose blend would chase those, and forget the rest of what the user likes.
-CLUB_STIFFNESS, CROWD_STIFFNESS = 300, 5
+CLUB_STIFFNESS, CROWD_STIFFNESS = 300, 10
 
 
 def prior_weights(training: Training) -> dict[str, float]:
