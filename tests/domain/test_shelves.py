@@ -30,4 +30,5 @@ def test_a_deep_cut_is_outside_the_500_best_known_and_famous_in_no_other_way():
 def test_a_recent_film_is_a_deep_cut_only_if_it_is_known_not_to_be_famous():
     films = [Film(str(n), "", 2020 if n < 500 else 2026, fame=40) for n in range(530)]
     films[500], films[501] = films[500]._replace(fame=0), films[501]._replace(fame=3)
+    films[502] = films[502]._replace(fame=30)  # a blockbuster that few have yet written about
     assert np.flatnonzero(shelves(films, [9] * 500 + [0] * 30).deep_cut).tolist() == [501]

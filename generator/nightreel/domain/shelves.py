@@ -13,6 +13,7 @@ from nightreel.numeric.arrays import Indices, Mask
 RECENT_YEARS = 3
 BEST_KNOWN = 500
 CLUB_SHARE = 1 / 3  # of the members; a film that so many have rated is no discovery
+EARLY_FAME = 2 / 3  # about how much of its fame a recent film has had time to gather
 
 
 def recent_films(films: Sequence[Film], listable: Mask) -> Mask:
@@ -50,7 +51,8 @@ class Shelves(NamedTuple):
         best_known = votes >= max(ranked[:BEST_KNOWN].min(), 1)
         fame = np.array([film.fame for film in films])
         usual_fame = np.median(fame[best_known & (fame > 0)]) if fame[best_known].any() else np.inf
-        famous = (fame >= usual_fame) | np.array([film.sitelinks > 0 for film in films], bool)
+        famous = fame >= usual_fame * np.where(recent, EARLY_FAME, 1)
+        famous |= np.array([film.sitelinks > 0 for film in films], bool)
         famous |= members_votes >= max(CLUB_SHARE * members, FEWEST_WITNESSES)
 
         # The films with this many votes or more hold half of all the ratings.
