@@ -1,4 +1,4 @@
-"""Make the mix of a member's picks follow the mix of what they have lately seen.
+"""Make the mix of a member's picks follow the mix of what they have seen.
 
 The most likely films are mostly the famous ones, so a list by score alone is much the same for
 everyone. After Steck (2018), the top list is chosen for its mix as well as its scores. Only the
@@ -27,7 +27,7 @@ MOST_OF_A_GROUP = 4  # films by one director, or of one series
 # How many points of a score one pick may give up for the mix.
 RECENT_WORTH, FAMOUS_WORTH = 0.9, 1.5
 # Famous films really are the likeliest, so the picks may have this many times their share of a
-# member's ratings. All of those count: someone who has lately seen none may only have run out.
+# member's ratings. All of those count, since the last hundred alone cost accuracy.
 FAMOUS_EXCESS = 3
 
 
