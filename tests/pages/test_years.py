@@ -131,6 +131,7 @@ def test_the_latest_full_year_comes_first_and_the_others_can_be_reached(
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto((folder / "users/ann.html").as_uri())
     page.get_by_role("link", name="Year in review").click()
+    page.wait_for_url("**/ann.year.html")  # until its style has loaded, every year is there
     heading = page.get_by_role("heading", level=1)
     expect(heading).to_have_text("ann's 2026 in films")
     assert (overflow(page), serious_violations(page)) == (0, [])
@@ -138,4 +139,5 @@ def test_the_latest_full_year_comes_first_and_the_others_can_be_reached(
         page.get_by_role("link", name=year, exact=True).click()
         expect(heading).to_have_text(f"ann's {year} in films")
     page.get_by_role("link", name="The club's year").click()
+    page.wait_for_url("**/year.html")
     expect(heading).to_have_text("The club's 2026 in films")
