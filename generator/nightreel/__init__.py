@@ -36,6 +36,7 @@ __all__ = [
 
 LIST_LENGTH = 20  # of every list that a build stores: a user's, a genre's and a film's
 CLUB_SIZE = 100  # fewer members are a club, in which they may all know each other
+MIN_RATERS = 5  # for a mean to be compared with, or to be published among private members
 
 _HOMES = {
     "build": "job.build",

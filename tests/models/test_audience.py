@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.decomposition import FastICA
 
-from nightreel.domain.privacy import MIN_RATERS, public_factors
+from nightreel import MIN_RATERS
+from nightreel.domain.privacy import public_factors
 from nightreel.domain.ratings import Histories
 from nightreel.domain.scale import LIKED
 from nightreel.lists.similar import similar_lists

@@ -9,13 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from nightreel import CLUB_SIZE
+from nightreel import CLUB_SIZE, MIN_RATERS
 from nightreel.domain.film import Film
 from nightreel.domain.ratings import Histories, Ratings
 from nightreel.domain.scale import WATCHED
 from nightreel.numeric.arrays import Mask
 
-MIN_RATERS = 5
 FEWEST_WITNESSES = 3  # members, before what they did with a film may reach anyone else
 MEMBERS_PER_FACTOR = 12
 FEWEST_PUBLIC_FACTORS, MOST_PUBLIC_FACTORS = 8, 64

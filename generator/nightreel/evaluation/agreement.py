@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from nightreel import LIST_LENGTH
+from nightreel import LIST_LENGTH, MIN_RATERS
 from nightreel.domain.dataset import Dataset
-from nightreel.domain.privacy import MIN_RATERS, publishable, without_withheld_tags
+from nightreel.domain.privacy import publishable, without_withheld_tags
 from nightreel.domain.ratings import Ratings
 from nightreel.evaluation.results import Agreement
 from nightreel.lists.similar import similar_lists

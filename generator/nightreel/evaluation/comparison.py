@@ -7,8 +7,8 @@ from time import perf_counter
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
+from nightreel import MIN_RATERS
 from nightreel.domain.dataset import Dataset
-from nightreel.domain.privacy import MIN_RATERS
 from nightreel.domain.ratings import Ratings
 from nightreel.domain.scale import LIKED, TOP_STARS
 from nightreel.domain.splits import after_cutoff, latest_fifth, random_fifth, untagged

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from nightreel import MIN_RATERS
 from nightreel.domain.paths import beside
 from nightreel.domain.plain_text import counted
-from nightreel.domain.privacy import MIN_RATERS
 from nightreel.domain.scale import LIKED
 from nightreel.pages.assets import File
 from nightreel.pages.cards import ListedFilm
