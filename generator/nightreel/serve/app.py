@@ -1,16 +1,20 @@
 """The site at `/` and Datasette at `/data/`."""
 
+import mimetypes
 import os
+import stat
+from contextlib import suppress
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 
-from starlette.responses import PlainTextResponse, RedirectResponse, StreamingResponse
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse, RedirectResponse, Response, StreamingResponse
+from starlette.staticfiles import NotModifiedResponse, StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nightreel.domain.paths import DATABASE, SITE
 from nightreel.serve.live import PREFIX, LiveDatasette
-from nightreel.serve.site_files import SiteFiles, override_system_types
 
 # A private page's address must not leak as a referrer, and no cached answer may outlive its build.
 HEADERS = {
@@ -19,15 +23,25 @@ HEADERS = {
     b"x-content-type-options": b"nosniff",
 }
 PROXY_HEADERS = {b"forwarded", b"via", b"x-forwarded-for", b"x-forwarded-host", b"x-real-ip"}
+# What Python's own table lacks in some of its versions.
+MORE_TYPES = {
+    ".atom": "application/atom+xml",
+    ".js": "text/javascript",
+    ".webp": "image/webp",
+    ".woff": "font/woff",
+    ".woff2": "font/woff2",
+}
 
 
 class App:
     """The ASGI app. With `owner` it withholds nothing, and answers only this machine's browser."""
 
     def __init__(self, out: Path, owner: bool) -> None:
-        override_system_types()
+        # Python prefers the system's table to its own, and on Windows that can make .js text/plain.
+        for suffix, kind in (mimetypes.MimeTypes().types_map[True] | MORE_TYPES).items():
+            mimetypes.add_type(kind, suffix)
         self._out, self._owner = out, owner
-        self._site = SiteFiles(out / SITE)
+        self._site = StaticFiles(directory=out / SITE, check_dir=False)
         self._datasette = LiveDatasette(out / DATABASE, owner)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -44,7 +58,30 @@ class App:
             return RedirectResponse(f"{PREFIX}/", 302)
         if scope["raw_path"].startswith(f"{PREFIX}/".encode()):
             return self._datasette
-        return self._site
+        if scope["method"] not in ("GET", "HEAD"):
+            return PlainTextResponse("Method Not Allowed", 405, {"allow": "GET, HEAD"})
+        index = "index.html" if scope["path"].endswith("/") else ""
+        if not (page := self._file(Path(self._site.get_path(scope), index), 200)):
+            return self._file(Path("404.html"), 404) or PlainTextResponse("Not found", 404)
+        is_known = page.headers["etag"] in Headers(scope=scope).get("if-none-match", "")
+        return NotModifiedResponse(page.headers) if is_known else page
+
+    def _file(self, path: Path, status: int) -> Response | None:
+        """A file of the site, unless it is hidden. Starlette follows no link out of the site.
+
+        Its own response would send the length first and open the file later, when it may be new.
+        """
+        with suppress(OSError, ValueError):  # it is unreadable, or a build has just removed it
+            real, found = self._site.lookup_path(str(path))
+            names = (*path.parts, *Path(real).relative_to((self._out / SITE).resolve()).parts)
+            if found and stat.S_ISREG(found.st_mode) and not any(n.startswith(".") for n in names):
+                content, (kind, _) = Path(real).read_bytes(), mimetypes.guess_type(real)
+                if kind == "text/html":
+                    # Show the link to Datasette, which the page hides on a host that has none.
+                    content = content.replace(b"<a hidden data-served=", b"<a href=")
+                headers = {"etag": f'"{found.st_mtime_ns}-{found.st_size}"'}
+                return Response(content, status, headers, kind or "application/octet-stream")
+        return None
 
     async def _download(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Send the database from one open file, which a build cannot replace half-way."""
