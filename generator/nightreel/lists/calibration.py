@@ -96,15 +96,17 @@ class Calibration:
             numbers: Indices = is_one * (totals - (totals - is_one)[firsts])
             return numbers
 
-        def due(worth: Mask | Indices, history: Ratings, doubt: int) -> Floats:
-            """How many of each user's picks match the share of these films in their history."""
-            own = np.bincount(history.users, worth[history.films], history.n_users)
-            return np.rint(LIST_LENGTH * (own + doubt) / (history.user_counts + DOUBT))[users]
+        def due(counts: Indices, history: Ratings) -> Floats:
+            """How many of each user's picks match these counts among the films of a history."""
+            return np.rint(LIST_LENGTH * counts / (history.user_counts + DOUBT))[users]
 
-        recent, lately = turns(self.recent), latest_films(people)
-        is_wanted = (recent > 0) & (recent <= due(self.recent, lately, 0))
-        is_unwanted = recent > due(self.recent, lately, DOUBT)
-        is_obvious = turns(self.famous) > due(FAMOUS_EXCESS * self.famous, people.ratings, DOUBT)
+        lately, rated = latest_films(people), people.ratings
+        own_recent = np.bincount(lately.users, self.recent[lately.films], len(people))
+        own_famous = np.bincount(rated.users, self.famous[rated.films], len(people))
+        recent = turns(self.recent)
+        is_wanted = (recent > 0) & (recent <= due(own_recent, lately))
+        is_unwanted = recent > due(own_recent + DOUBT, lately)
+        is_obvious = turns(self.famous) > due(FAMOUS_EXCESS * own_famous + DOUBT, rated)
         losses: Floats = RECENT_WORTH * is_unwanted + FAMOUS_WORTH * is_obvious
         return RECENT_WORTH * is_wanted - losses
 
