@@ -96,7 +96,7 @@ class Blend:
     def trained(self, examples: Examples, stiffness: float) -> Self:
         """Learn to put first, among each user's candidates, the films that they liked.
 
-        The `stiffness` is about how many users it takes to pull a weight from where it starts.
+        The `stiffness` is about how much `wanted` it takes to pull a weight from where it starts.
         """
         from scipy.optimize import minimize  # which scoring alone can spare
 

@@ -47,7 +47,7 @@ PRIORS = {
     "unreleased": Prior(-0.7, -0.55, -1.2),
 }
 SCALES = {name: prior.scale for name, prior in PRIORS.items() if prior.scale}
-# About how many users it takes to pull a weight from its prior. The hold-out has only each user's
+# How firmly a weight keeps to its prior; see `Blend.trained`. The hold-out has only each user's
 # newest films, so a loose blend would chase those, and forget the rest of what the user likes.
 CLUB_STIFFNESS, CROWD_STIFFNESS = 300, 10
 
