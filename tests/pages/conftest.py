@@ -62,7 +62,8 @@ def host():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, host):
+    """It asks for `host` so as to close first, while what it is still loading can be served."""
     faults = []
 
     def refuse(route):
