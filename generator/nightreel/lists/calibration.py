@@ -25,7 +25,7 @@ DOUBT = 2  # films' worth of belief that their mix is another, so that a few fil
 HEAD = 200  # of a member's best films, from which their top list is chosen
 MOST_OF_A_GROUP = 4  # films by one director, or of one series
 # How many points of a score one pick may give up for the mix.
-RECENT_WORTH, FAMOUS_WORTH = 0.9, 1.5
+RECENT_WORTH, FAMOUS_WORTH = 0.7, 1.5
 # Famous films really are the likeliest, so the picks may have this many times their share of a
 # member's ratings. All of those count, since the last hundred alone cost accuracy.
 FAMOUS_EXCESS = 3
