@@ -63,7 +63,7 @@ class App:
         index = "index.html" if scope["path"].endswith("/") else ""
         if not (page := self._file(Path(self._site.get_path(scope), index), 200)):
             return self._file(Path("404.html"), 404) or PlainTextResponse("Not found", 404)
-        is_known = page.headers["etag"] in Headers(scope=scope).get("if-none-match", "")
+        is_known = self._site.is_not_modified(page.headers, Headers(scope=scope))
         return NotModifiedResponse(page.headers) if is_known else page
 
     def _file(self, path: Path, status: int) -> Response | None:
