@@ -19,7 +19,7 @@ from nightreel.lists.ranker import Ranker
 from nightreel.models.background import BackgroundModel
 from nightreel.models.base import Training
 from nightreel.models.default.model import Nightreel
-from nightreel.models.default.priors import PRIORS, prior_weights
+from nightreel.models.default.priors import FROM_MEMBERS, PRIORS, prior_weights
 from nightreel.models.features import YEAR
 from nightreel.numeric.arrays import top
 from nightreel.progress import SILENT
@@ -32,11 +32,11 @@ def ranked(training, histories):
     return ranked_scores(model, Ranker.for_members(model, training), training.pool, histories)
 
 
-def films_kept(after, films, background=None):
+def films_kept(after, films, background=None, learned=lambda histories: histories):
     """How many of their 20 the others keep, on average, when the last of these people joins."""
     before = after.for_users(np.arange(len(after) - 1))
     lists = [
-        top(ranked(Training(fit, films, background=background), before))[2].reshape(-1, 20)
+        top(ranked(Training(learned(fit), films, background=background), before))[2].reshape(-1, 20)
         for fit in (before, after)
     ]
     return np.mean([len({*old} & {*new}) for old, new in zip(*lists, strict=True)])
@@ -55,9 +55,10 @@ def test_so_do_the_members_of_a_small_club_with_a_background(sample):
     others = ratings.for_users(np.arange(20, ratings.n_users))
     background, kept = BackgroundModel.fit(others, films, SILENT)
     ratings, films = ratings.for_films(others.film_counts > 0), [films[film] for film in kept]
-    for size in 5, 12:
+    for size in 5, 7, 12:
         club = Histories.from_ratings(ratings.for_users(np.arange(size + 1)))
         assert films_kept(club, films, background) >= 18
+        assert films_kept(club, films, background, shared_histories) >= 18
 
 
 @pytest.mark.parametrize("with_background", [False, True])
@@ -71,9 +72,23 @@ def test_no_prior_jumps_at_any_size(with_background):
         for site in sites
     ]
     assert max(np.abs(np.subtract(*step)).max() for step in pairwise(priors)) < 0.02
-    club = [prior[with_background] for prior in PRIORS.values()]
-    assert priors[0] == pytest.approx(club, abs=0.01)
+    club = {name: prior[with_background] for name, prior in PRIORS.items()}
+    club |= dict.fromkeys(FROM_MEMBERS if with_background else (), 0)
+    assert priors[0] == pytest.approx([*club.values()], abs=0.01)
     assert priors[-1] == pytest.approx([prior.crowd for prior in PRIORS.values()], abs=0.02)
+
+
+def test_a_small_clubs_own_signals_give_way_only_to_a_background_that_knows_its_films():
+    others, club = planted(n_users=600), planted(n_users=6, seed=1).members.ratings
+    background, _ = BackgroundModel.fit(others.members.ratings, others.films, SILENT)
+    known, unknown = np.arange(149), np.full(150, -1)
+
+    def taste(*catalogue):
+        over_the_site = background.for_films(np.concatenate(catalogue))
+        return prior_weights(training_on(club, (), background=over_the_site))["taste"]
+
+    assert taste(known, unknown) < 0.1
+    assert taste(unknown, known) == pytest.approx(PRIORS["taste"].club_with_background, abs=0.01)
 
 
 YEARS = np.repeat(np.arange(2013, 2023), 60)
