@@ -5,6 +5,7 @@
 Each seed draws a club of twelve from the exports, and hides the newest fifth of each member's
 ratings, or a random fifth. Each method is scored on all films, on the recent ones, and on the deep
 cuts. EASE is given the best of its settings in hindsight, with or without the background's ratings.
+Then one more person joins each club, to show how many of their 20 films the others keep.
 
 `--learn` prints a club's weights for `models/default/priors.py`, from other draws that lack
 everyone's newest fifth. It adds the row `blind`: each member by weights learned from the others.
@@ -52,7 +53,7 @@ from nightreel.numeric.parallel import one_blas_thread
 from nightreel.progress import SILENT
 from nightreel.store.background_cache import Learned
 
-SEEDS, LEARNING_SEEDS = range(1, 6), range(11, 17)
+SEEDS, LEARNING_SEEDS = range(1, 31), range(11, 17)
 EASE_RIDGES = (30, 120, 500)
 PARTS = ("ratings", "watched", "watchlists", "perhaps_seen")
 
@@ -82,11 +83,14 @@ class Clubs:
             source, None, ReadOptions(), SILENT, self.known, facts=BuiltInFacts()
         )
 
-    def draw(self, seed: int, private: bool, earlier: bool = False) -> Iterator[Club]:
+    def draw(
+        self, seed: int, private: bool, earlier: bool = False, newcomers: int = 0
+    ) -> Iterator[Club]:
         """`earlier` draws from the exports as they were before each person's newest fifth."""
         everyone, films = self.everyone.members, self.everyone.films
         everyone = before_the_newest_fifth(everyone) if earlier else everyone
-        people = np.sort(np.random.default_rng(seed).permutation(len(everyone.ids))[: self.size])
+        arrivals = np.random.default_rng(seed).permutation(len(everyone.ids))
+        people = np.sort(arrivals[: self.size + newcomers])
         parts = {name: getattr(everyone, name).for_users(people) for name in PARTS}
         ratings, ids = parts["ratings"], tuple(everyone.ids[person] for person in people)
         offered = np.isin([film.id for film in films], self.known.offered)
@@ -210,6 +214,18 @@ def own_scores(club: Club, blind: Sequence[Blend]) -> Iterator[tuple[str, str, n
         yield "blind", "", np.vstack(rows)
 
 
+def films_kept(clubs: Clubs, seed: int, private: bool) -> float:
+    """How many of their top list a club's members keep, on average, when one more joins."""
+
+    def picks(newcomers: int) -> set[tuple[int, str]]:
+        club = next(clubs.draw(seed, private, newcomers=newcomers))
+        _, _, scores = next(own_scores(club, ()))
+        users, _, films = top(scores)
+        return {*zip(club.people[users], (club.dataset.films[n].id for n in films), strict=True)}
+
+    return len(picks(0) & picks(1)) / clubs.size
+
+
 def report(clubs: Clubs, background: Dataset | None, private: bool, blind: Sequence[Blend]) -> None:
     rows = [
         {"protocol": club.protocol, "method": method, "setting": setting} | measure(club, scores)
@@ -219,6 +235,9 @@ def report(clubs: Clubs, background: Dataset | None, private: bool, blind: Seque
     ]
     means = pd.DataFrame(rows).groupby(["protocol", "method", "setting"]).mean()
     print(means.groupby(["protocol", "method"]).max().round(3).to_string())
+    if clubs.size < len(clubs.everyone.members.ids):
+        kept = [films_kept(clubs, seed, private) for seed in SEEDS]
+        print(f"Films kept when one more joins: {np.mean(kept):.1f}, and {min(kept):.1f} at worst")
 
 
 def main() -> None:
