@@ -19,7 +19,7 @@ from nightreel.lists.ranker import Ranker
 from nightreel.models.background import BackgroundModel
 from nightreel.models.base import Training
 from nightreel.models.default.model import Nightreel
-from nightreel.models.default.priors import FROM_MEMBERS, PRIORS, prior_weights
+from nightreel.models.default.priors import PRIORS, prior_weights
 from nightreel.models.features import YEAR
 from nightreel.numeric.arrays import top
 from nightreel.progress import SILENT
@@ -72,23 +72,25 @@ def test_no_prior_jumps_at_any_size(with_background):
         for site in sites
     ]
     assert max(np.abs(np.subtract(*step)).max() for step in pairwise(priors)) < 0.02
-    club = {name: prior[with_background] for name, prior in PRIORS.items()}
-    club |= dict.fromkeys(FROM_MEMBERS if with_background else (), 0)
-    assert priors[0] == pytest.approx([*club.values()], abs=0.01)
+    club = [prior[with_background] for prior in PRIORS.values()]
+    assert priors[0] == pytest.approx(club, abs=0.01)
     assert priors[-1] == pytest.approx([prior.crowd for prior in PRIORS.values()], abs=0.02)
 
 
-def test_a_small_clubs_own_signals_give_way_only_to_a_background_that_knows_its_films():
-    others, club = planted(n_users=600), planted(n_users=6, seed=1).members.ratings
+@pytest.mark.parametrize("signal", ["audience", "together", "liked", "talked about"])
+def test_a_small_clubs_signals_give_way_only_for_the_films_that_its_background_has(signal):
+    others, club = planted(n_users=600), planted(n_users=12, seed=1).members.ratings
     background, _ = BackgroundModel.fit(others.members.ratings, others.films, SILENT)
-    known, unknown = np.arange(149), np.full(150, -1)
+    films = np.arange(len(others.films))
+    is_known = films % 2 == 0
 
-    def taste(*catalogue):
-        over_the_site = background.for_films(np.concatenate(catalogue))
-        return prior_weights(training_on(club, (), background=over_the_site))["taste"]
+    def values(background):
+        training = training_on(club, others.films, background=background)
+        return Nightreel.fit(training).signals.fold_in(training.histories)[signal].at(films)
 
-    assert taste(known, unknown) < 0.1
-    assert taste(unknown, known) == pytest.approx(PRIORS["taste"].club_with_background, abs=0.01)
+    alone, joined = values(None), values(background.for_films(np.where(is_known, films, -1)))
+    assert joined[:, ~is_known] == pytest.approx(alone[:, ~is_known], abs=1e-6)
+    assert 0 < abs(joined[:, is_known]).sum() < 0.1 * abs(alone[:, is_known]).sum()
 
 
 YEARS = np.repeat(np.arange(2013, 2023), 60)

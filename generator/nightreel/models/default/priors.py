@@ -47,10 +47,6 @@ PRIORS = {
     "unreleased": Prior(-0.7, -0.55, -1.2),
 }
 SCALES = {name: prior.scale for name, prior in PRIORS.items() if prior.scale}
-# Signals that rest on the members' entries alone, and how many entries those need to rival a
-# background. Of five members' entries, a private build may learn from only about a sixth.
-FROM_MEMBERS = {"taste", "audience", "just seen", "recent", "together", "liked", "talked about"}
-RIVAL_ENTRIES = 4000
 # How firmly a weight keeps to its prior; see `Blend.trained`. The hold-out has only each user's
 # newest films, so a loose blend would chase those, and forget the rest of what the user likes.
 CLUB_STIFFNESS, CROWD_STIFFNESS = 300, 10
@@ -60,23 +56,8 @@ def prior_weights(training: Training) -> dict[str, float]:
     """A background counts by its share of all the ratings."""
     others = int(training.background.audience.counts.sum()) if training.background else 0
     borrowed, crowd = others / max(others + len(training.histories.feedback), 1), training.crowding
-    trust = _trust_in_members(training)
-
-    def weight(name: str, prior: Prior) -> float:
-        with_background = prior.club_with_background * (trust if name in FROM_MEMBERS else 1)
-        club = (1 - borrowed) * prior.club + borrowed * with_background
-        return (1 - crowd) * club + crowd * prior.crowd
-
-    return {name: weight(name, prior) for name, prior in PRIORS.items()}
-
-
-def _trust_in_members(training: Training) -> float:
-    """From 0 to 1. A background is a rival only as far as it knows the films that they watch."""
-    films = training.histories.feedback.films
-    if not training.background or not len(films):
-        return 0
-    known = float(np.mean(training.background.audience.counts[films] > 0))
-    return float(np.tanh(len(films) / max(RIVAL_ENTRIES * known, 1)))
+    shares = [(1 - crowd) * (1 - borrowed), (1 - crowd) * borrowed, crowd]
+    return {name: float(np.dot(shares, prior[:3])) for name, prior in PRIORS.items()}
 
 
 def stiffness(training: Training) -> float:

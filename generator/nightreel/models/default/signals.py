@@ -75,6 +75,9 @@ LAPSED_YEARS = 2  # someone who has only watched for this long has given up rati
 FAME_DISCOUNT, USUAL_DISCOUNT = 0.3, 0.7  # powers; see `_by_metadata`
 KINSHIP_FACTORS = 64
 FEW_VIEWERS = 20  # of the most seen film; see `kinship`
+# About how many of the members' entries it takes to rival a background on a film that it knows.
+# Of five members' entries, a private build may learn from only about a sixth.
+RIVAL_ENTRIES = 8000
 USUAL_WIKIS = 33  # the number of Wikipedia articles at which a film's renown is 0
 USUAL_RATINGS = 8  # ratings' worth of belief that a user watches what is usual
 
@@ -106,6 +109,7 @@ class Signals:
     """All that the signals know of the films."""
 
     taste: FilmFactors
+    backing: Floats  # how far the members' entries count for each film, from 0 to 1
     trust: Floats  # the share of its score by `taste` that each film keeps
     stars: StarModel
     ease: Sparse
@@ -130,6 +134,8 @@ class Signals:
         flags, public, viewers = genre_flags(films), len(training.public_films), training.viewers
         years, likes = release_years(films), seen.film_sums(seen.stars >= LIKED).astype(int)
         ignorance = background.ignorance if background else np.ones(len(films), np.float32)
+        # For a film that no background has, what the members did is all that there is to go by.
+        backing = np.where(ignorance < 1, np.tanh(len(feedback) / RIVAL_ENTRIES), 1).astype("f")
         # A club's own habits are no yardstick for its members', so there the catalogue is.
         habits = feedback.film_sums(liking(feedback.stars))
         usual = crowd * habits / max(habits.sum(), 1)
@@ -139,14 +145,16 @@ class Signals:
             "sequel": _sequels(training.lineage.series, years, public),
             "described": np.diff(metadata.indptr) > 0,
             "popularity": popularity(viewers),
-            "liked": popularity(likes),
+            "liked": backing * popularity(likes),
             "renown": _renown(films, recent),
         }
+        ease = ease_weights(feedback, np.ones_like(feedback.stars), EASE_FILMS, NEIGHBOURS)
         return cls(
             taste=training.taste,
-            trust=crowd + (1 - crowd) * ignorance,
+            backing=backing,
+            trust=backing * (crowd + (1 - crowd) * ignorance),
             stars=StarModel.fit(training),
-            ease=ease_weights(feedback, np.ones_like(feedback.stars), EASE_FILMS, NEIGHBOURS),
+            ease=csr_array(ease @ diags_array(backing)),
             title=training.lineage.title_links[0],
             metadata=metadata,
             # People rate unrelated films in one sitting, and those would make absurd reasons.
@@ -246,7 +254,8 @@ class Signals:
     @cached_property
     def _together(self) -> Sparse:
         """Pruned again, since thousands of films lead to each famous one."""
-        return strongest(csr_array(self.sequence + self.sequence.T))
+        both_ways = strongest(csr_array(self.sequence + self.sequence.T))
+        return csr_array(both_ways @ diags_array(self.backing))
 
     @cached_property
     def _year(self) -> Affinity:
@@ -256,7 +265,7 @@ class Signals:
 
     @cached_property
     def _likes_by_year(self) -> Floats:
-        return self._year.kinds * popularity(self.likes)[:, None]
+        return self._year.kinds * (self.backing * popularity(self.likes))[:, None]
 
     def _last_year(self, ratings: Ratings) -> Floats:
         """The date of each user's latest entry, as a year and its fraction, or else NaN."""
